@@ -1,0 +1,60 @@
+/** The names by which workflows are started, signalled and found. Workflow code imports this file. */
+import type { State } from './states.js';
+import type { BatchKind, Route } from './transfer.js';
+
+export const PARENT_WORKFLOWS = {
+  departure: 'departure',
+  in_service: 'inServiceTransfer',
+  groups: 'groupTransfer',
+} as const satisfies Record<BatchKind, string>;
+
+export const SIGNALS = { wake: 'wake', retry: 'retry', stateChanged: 'stateChanged' } as const;
+
+/** All are of the type Keyword. */
+export const SEARCH_ATTRIBUTES = {
+  batch: 'HandoverBatch',
+  giver: 'HandoverGiver',
+  receiver: 'HandoverReceiver',
+  state: 'HandoverState',
+} as const;
+
+/** What an outbox row can wake. Each but `inbox`, `notices` and `schedules` names a row by its id. */
+export type WakeTarget =
+  'inbox' | 'batch' | 'transfer' | 'confirmation' | 'reconciliation' | 'webhook' | 'notices' | 'schedules';
+
+export const workflowIds = {
+  batch: (kind: BatchKind, giver: string, batchId: number) =>
+    `${kind.replace('_', '-')}/${giver}/${String(batchId)}`,
+  transfer: (batchWorkflowId: string, customer: string) => `${batchWorkflowId}/${customer}`,
+  confirmation: (giver: string, receiver: string, route: Route) =>
+    `confirmation/${giver}/${receiver}/${route.replace('_', '-')}`,
+  reconciliation: (id: number) => `reconciliation/${String(id)}`,
+  webhook: (id: number) => `webhook/${String(id)}`,
+  inbox: 'inbox',
+  notices: 'notices',
+};
+
+export interface BatchInput {
+  batchId: number;
+}
+
+export interface TransferInput {
+  transferId: number;
+  /** Time left until the deadline. A duration, since a workflow's clock is not the business clock. */
+  deadlineInMs: number | null;
+}
+
+/** What a child is told about its transfer. */
+export interface TransferView {
+  state: State;
+  /** Grows with every change, so that a late or replayed signal is told from a new one. */
+  version: number;
+  receiver: string | null;
+  problem: string | null;
+  deadlineInMs: number | null;
+}
+
+/** When a step wants to run again; null if only a wake-up can give it more to do. */
+export interface Due {
+  inMs: number | null;
+}
