@@ -1,0 +1,13 @@
+// What `tsc` leaves undone: the workflow bundle, which halves a worker's start, and the command's mode.
+import { chmod, writeFile } from 'node:fs/promises';
+import { fileURLToPath } from 'node:url';
+import { bundleWorkflowCode, DefaultLogger } from '@temporalio/worker';
+
+const inDist = (path) => fileURLToPath(new URL(`../dist/${path}`, import.meta.url));
+
+const { code } = await bundleWorkflowCode({
+  workflowsPath: inDist('workflows/index.js'),
+  logger: new DefaultLogger('WARN'),
+});
+await writeFile(inDist('workflows.bundle.js'), code);
+await chmod(inDist('cli/main.js'), 0o755);
