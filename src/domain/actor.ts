@@ -13,3 +13,13 @@ export const SYSTEM: Actor = { name: 'system', role: 'admin', memberId: null };
 
 /** Whoever signals or cancels a workflow; Temporal does not tell a workflow who that was. */
 export const TEMPORAL_OPERATOR: Actor = { name: 'temporal', role: 'admin', memberId: null };
+
+/** Who is calling the API. */
+export interface Caller extends Actor {
+  readOnly: boolean;
+  /** The members whose business the caller may see: a manager's departments, a member alone. Null is all. */
+  scope: number[] | null;
+}
+
+export const inScope = ({ scope }: Caller, memberId: number | null): boolean =>
+  scope === null || (memberId !== null && scope.includes(memberId));

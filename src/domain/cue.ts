@@ -28,6 +28,14 @@ export type Cue =
 
 export type EventSource = 'app' | 'contacts' | 'api' | 'internal';
 
+/** An event in the inbox. */
+export interface StoredEvent<Kind extends Cue = Cue> {
+  id: number;
+  cue: Kind;
+  occurredAt: Date;
+  receivedAt: Date;
+}
+
 export interface IncomingEvent {
   /** The sender's own id, else a hash of the decrypted text. */
   id: string;

@@ -21,6 +21,8 @@ export interface Member {
   userid: string;
   name: string;
   status: MemberStatus;
+  /** When we learnt of this status. */
+  statusSince: Date;
   /** The main department first. */
   departments: number[];
   /** The departments that WeCom says this member leads. */
@@ -49,6 +51,7 @@ export interface Member {
   /** Customers owned now. */
   holding: number;
   activeChats: number | null;
+  activeChatsAt: Date | null;
   rotation: number;
 }
 

@@ -1,5 +1,5 @@
 import type { Basis, Obstacle } from './decision.js';
-import type { State } from './states.js';
+import type { State, WaitingFor } from './states.js';
 
 export const BATCH_KINDS = ['departure', 'in_service', 'groups'] as const;
 export type BatchKind = (typeof BATCH_KINDS)[number];
@@ -42,6 +42,8 @@ export interface Batch {
 
 export type GateCause = 'policy' | 'before_installation' | 'burst' | 'rolled_back' | 'asked_by_member';
 
+export type OwnWait = Extract<WaitingFor, 'claim' | 'daily_limit' | 'other_transfer' | 'slot'>;
+
 export interface Transfer {
   id: number;
   batchId: number;
@@ -64,6 +66,10 @@ export interface Transfer {
   pooledAt: Date | null;
   /** Under `grab`, when the claiming ends. */
   claimUntil: Date | null;
+  /** A wait of its own. The waits of its batch are derived when it is read. */
+  waitingFor: OwnWait | null;
+  /** When WeCom first put it off. */
+  deferredSince: Date | null;
   version: number;
 }
 

@@ -1,7 +1,16 @@
-import { DAY } from './clock.js';
+import { DAY, MINUTE } from './clock.js';
 
 /** A customer transfer that nobody refuses completes this long after the call. */
 export const TAKEOVER_DELAY_MS = DAY;
+
+/** How long the proof of a departure may trail the member's deletion. */
+export const DEPARTURE_LAG_MS = 10 * MINUTE;
+
+/** How far WeCom's clock may be from ours. */
+export const CLOCK_SKEW_MS = 2 * MINUTE;
+
+/** Parallel reads of one endpoint that WeCom is known to bear. */
+export const PARALLEL_READS = 5;
 
 /** A customer or group may move in service this often within the rolling window. */
 export const ON_JOB_LIMIT = { transfers: 2, windowMs: 90 * DAY };

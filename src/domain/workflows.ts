@@ -8,6 +8,16 @@ export const PARENT_WORKFLOWS = {
   groups: 'groupTransfer',
 } as const satisfies Record<BatchKind, string>;
 
+export const WORKFLOWS = {
+  transfer: 'customerTransfer',
+  confirmation: 'confirmation',
+  inbox: 'inbox',
+  watch: 'watch',
+  reconciliation: 'reconciliation',
+  webhook: 'webhookDelivery',
+  notices: 'notices',
+} as const;
+
 export const SIGNALS = { wake: 'wake', retry: 'retry', stateChanged: 'stateChanged' } as const;
 
 /** All are of the type Keyword. */
@@ -40,8 +50,7 @@ export interface BatchInput {
 
 export interface TransferInput {
   transferId: number;
-  /** Time left until the deadline. A duration, since a workflow's clock is not the business clock. */
-  deadlineInMs: number | null;
+  view: TransferView;
 }
 
 /** What a child is told about its transfer. */
@@ -51,6 +60,7 @@ export interface TransferView {
   version: number;
   receiver: string | null;
   problem: string | null;
+  /** A duration, since a workflow's clock is not the business clock. */
   deadlineInMs: number | null;
 }
 

@@ -1,0 +1,11 @@
+import type { Text } from '../domain/text.js';
+
+export const keyReused: Text = {
+  zh: '这个 Idempotency-Key 已用于另一个不同的请求，请换一个。',
+  en: 'This Idempotency-Key was used for a different request. Use a new one.',
+};
+
+export const unknownMember = (userid: string): Text => ({
+  zh: `没有账号为“${userid}”的成员。`,
+  en: `There is no member with the userid "${userid}".`,
+});
