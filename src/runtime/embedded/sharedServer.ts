@@ -2,7 +2,7 @@ import { type SpawnOptions, spawn } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { existsSync } from 'node:fs';
-import { open, readFile, rename, writeFile } from 'node:fs/promises';
+import { open, readFile, rename, stat, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { z } from 'zod';
@@ -12,8 +12,9 @@ import { endProcess, identify, isRunning, processIdentity } from './processes.js
 export const LOOPBACK = '127.0.0.1';
 
 const START_TIMEOUT_MS = 90_000;
-/** A port that was free when chosen may be taken before the server binds it. */
+/** A port may be taken before the server binds it, and a killed server's children take a moment to end. */
 const LAUNCHES = 3;
+const PAUSE_BETWEEN_LAUNCHES_MS = 1000;
 
 export interface Command extends Pick<SpawnOptions, 'uid' | 'gid' | 'env'> {
   program: string;
@@ -45,16 +46,27 @@ type Registry<Address> = z.infer<ReturnType<typeof registry<Address>>>;
 const registryPath = ({ folder }: { folder: string }) => join(folder, 'server.json');
 const logPath = ({ folder }: { folder: string }) => join(folder, 'server.log');
 
+/** Tells a folder from its copy, whose registry names the servers of the original. */
+async function inodeOf({ folder }: { folder: string }): Promise<string> {
+  const { dev, ino } = await stat(folder, { bigint: true });
+  return [dev, ino].join(':');
+}
+
 async function readRegistry<Address>(kind: ServerKind<Address>): Promise<Registry<Address> | undefined> {
   if (!existsSync(registryPath(kind))) return undefined;
-  const stored = registry(kind.address).parse(JSON.parse(await readFile(registryPath(kind), 'utf8')));
+  const schema = registry(kind.address).extend({ inode: z.string() });
+  const stored = schema.parse(JSON.parse(await readFile(registryPath(kind), 'utf8')));
+  if (stored.inode !== (await inodeOf(kind))) return undefined;
   const running = await Promise.all(stored.users.map(isRunning));
   return { ...stored, users: stored.users.filter((_, index) => running[index]) };
 }
 
 async function writeRegistry<Address>(kind: ServerKind<Address>, content: Registry<Address>): Promise<void> {
   const draft = `${registryPath(kind)}.new`;
-  await writeFile(draft, JSON.stringify(content), { mode: 0o600, flush: true });
+  await writeFile(draft, JSON.stringify({ ...content, inode: await inodeOf(kind) }), {
+    mode: 0o600,
+    flush: true,
+  });
   await rename(draft, registryPath(kind));
 }
 
@@ -99,6 +111,7 @@ async function becomesReady<Address>(kind: ServerKind<Address>, { server, addres
 
 async function launch<Address>(kind: ServerKind<Address>, dead?: Registry<Address>) {
   for (let tries = 0; tries < LAUNCHES; tries++) {
+    await sleep(tries * PAUSE_BETWEEN_LAUNCHES_MS);
     const { command, address } = await kind.plan(dead?.address);
     const { child } = await spawnDetached(command, logPath(kind));
     child.unref();

@@ -1,6 +1,6 @@
 import { join, resolve } from 'node:path';
 import { Connection } from '@temporalio/client';
-import { msToTs } from '@temporalio/common';
+import proto from '@temporalio/proto';
 import getPort from 'get-port';
 import { z } from 'zod';
 import type { Progress } from './conda.js';
@@ -9,7 +9,7 @@ import { findTemporal } from './temporalProgram.js';
 
 const USUAL_UI_PORT = 8233;
 /** The server's default is one day, too short to look into last week's batch. */
-const RETENTION = '30 days';
+const RETENTION = proto.google.protobuf.Duration.fromObject({ seconds: 30 * 24 * 60 * 60 });
 
 export interface EmbeddedTemporal {
   /** `host:port`. The namespace is `default`. */
@@ -31,7 +31,7 @@ async function setRetention(address: string): Promise<void> {
     await connection.withDeadline(Date.now() + 10_000, () =>
       connection.workflowService.updateNamespace({
         namespace: 'default',
-        config: { workflowExecutionRetentionTtl: msToTs(RETENTION) },
+        config: { workflowExecutionRetentionTtl: RETENTION },
       }),
     );
   } finally {
