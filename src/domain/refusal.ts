@@ -1,6 +1,14 @@
 import type { Text } from './text.js';
 
-export type RefusalKind = 'invalid' | 'forbidden' | 'not_found' | 'conflict' | 'too_large' | 'unavailable';
+export type RefusalKind =
+  | 'invalid'
+  | 'unauthenticated'
+  | 'forbidden'
+  | 'not_found'
+  | 'conflict'
+  | 'too_large'
+  | 'too_many'
+  | 'unavailable';
 
 /** One cause among several: a field of a request, a cell of a file, or a customer or group. */
 export interface RefusalDetail {
