@@ -1,8 +1,8 @@
-import type { Assignment, Decision, Field, Obstacle, Situation, Subject } from '../domain/decision.js';
+import type { Assignment, Decision, Obstacle, Situation, Subject } from '../domain/decision.js';
 import { bestWithRoom, capObstacle, capsReached } from './constrain.js';
-import { contenderOf, indexById, type Contender } from './contender.js';
+import { contenderOf, indexById, TIE, type Contender } from './contender.js';
 import { Fallback, type Choice } from './fallback.js';
-import { Filter, hardObstacle } from './filter.js';
+import { Filter, hardObstacle, type Survivors } from './filter.js';
 import { takeTurn } from './rotation.js';
 import { Scorer } from './score.js';
 
@@ -49,12 +49,14 @@ class Decider {
     }
     this.scorer.score(contenders, subject);
     const best = bestWithRoom(contenders);
-    return this.pick(best, subject, field) ?? this.fallback.choose(subject, survivors);
+    return this.pick(best, subject, survivors) ?? this.fallback.choose(subject, survivors);
   }
 
-  private pick(best: Contender[], subject: Subject, field: Field): Choice | null {
+  private pick(best: Contender[], subject: Subject, { field, contenders }: Survivors): Choice | null {
     const { scorer } = this;
-    const receiver = takeTurn(scorer.ranksByLoad ? scorer.leastLoaded(best) : best);
+    const tied = scorer.ranksByLoad ? scorer.leastLoaded(best) : best;
+    const topScore = best[0]?.score ?? 0;
+    const receiver = takeTurn(tied, contenders, ({ score }) => Math.abs(score - topScore) <= TIE);
     if (!receiver) return null;
     const factors = scorer.factors.filter((factor) => scorer.degree(factor, receiver, subject) > 0);
     const tieBreak = scorer.ranksByLoad ? 'load' : 'rotation';

@@ -33,7 +33,8 @@ export class Fallback {
     for (const step of this.chain) {
       if (step === 'pool') break;
       const asked = step === 'round_robin' ? contenders : this.supervisorFor(subject);
-      const receiver = takeTurn(asked.filter((contender) => firmCap(contender) === null));
+      const able = asked.filter((contender) => firmCap(contender) === null);
+      const receiver = takeTurn(able, asked);
       if (receiver) return { receiver, basis: { by: step, field, cause, exceeds: capsReached(receiver) } };
     }
     return { receiver: null, basis: { by: 'pool', field, cause } };

@@ -39,9 +39,14 @@ export interface Survivors {
   contenders: Contender[];
 }
 
+interface Condition {
+  key: Attribute | 'tags';
+  accepted: Set<string>;
+}
+
 interface PreparedRule {
   name: string;
-  conditions: { key: Attribute | 'tags'; accepted: Set<string> }[];
+  conditions: Condition[];
   same: Attribute[];
   /** Before `same` narrows them. */
   receivers: Contender[];
@@ -89,10 +94,10 @@ export class Filter {
   }
 
   private ruleFor(subject: Subject): PreparedRule | undefined {
-    const valuesOf = (key: Attribute | 'tags') => (key === 'tags' ? subject.tags : [subject[key] ?? '']);
-    return this.rules.find(({ conditions }) =>
-      conditions.every(({ key, accepted }) => valuesOf(key).some((value) => accepted.has(fold(value)))),
-    );
+    const tags = subject.tags.map(fold);
+    const meets = ({ key, accepted }: Condition) =>
+      key === 'tags' ? tags.some((tag) => accepted.has(tag)) : accepted.has(fold(subject[key] ?? ''));
+    return this.rules.find(({ conditions }) => conditions.every(meets));
   }
 
   private prepare({ name, when, to: { members = [], departments = [], same = [] } }: Rule): PreparedRule {

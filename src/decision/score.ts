@@ -60,7 +60,8 @@ export class Scorer {
   }
 
   leastLoaded(contenders: Contender[]): Contender[] {
-    const least = contenders.reduce((lowest, each) => Math.min(lowest, this.load(each)), Infinity);
+    let least = Infinity;
+    for (const contender of contenders) least = Math.min(least, this.load(contender));
     return contenders.filter((contender) => this.load(contender) <= least + TIE);
   }
 

@@ -5,6 +5,9 @@ import type { Attribute, Caps } from '../domain/policy.js';
 import type { Text } from '../domain/text.js';
 import type { HoldingKind } from '../domain/transfer.js';
 
+type BasisBy<By> = Extract<Basis, { by: By }>;
+type Outside = Extract<Explanation, { outcome: 'outside_field' }>;
+
 interface Wording {
   kind: HoldingKind;
   departmentName: (id: number) => string | null;
@@ -122,7 +125,7 @@ function excessClause(exceeds: (keyof Caps)[]): Text {
   };
 }
 
-function rankingClause(basis: Extract<Basis, { by: 'ranking' }>, who: Text, wording: Wording): Text {
+function rankingClause(basis: BasisBy<'ranking'>, who: Text, wording: Wording): Text {
   const place = within(basis.field, wording);
   const merit = {
     score: { zh: '得分最高', en: 'who scored highest' },
@@ -137,18 +140,14 @@ function rankingClause(basis: Extract<Basis, { by: 'ranking' }>, who: Text, word
   const rivals =
     basis.factors.length > 0 && basis.decidedBy !== 'score'
       ? { zh: '得分并列最高的候选人', en: 'the top-scoring candidates' }
-      : { zh: '尚有名额的候选人', en: 'the candidates with room' };
+      : { zh: '尚有名额的候选人', en: 'the available candidates' };
   return {
     zh: `分配给${who.zh}，因其在${place.zh}${rivals.zh}中${merit.zh}${points.zh}`,
     en: `assigned to ${who.en}, ${merit.en} among ${rivals.en} ${place.en}${points.en}`,
   };
 }
 
-function fallbackClause(
-  basis: Extract<Basis, { by: 'round_robin' | 'supervisor' }>,
-  who: Text,
-  wording: Wording,
-): Text {
+function fallbackClause(basis: BasisBy<'round_robin' | 'supervisor'>, who: Text, wording: Wording): Text {
   const cause = causeClause(basis, wording);
   const excess = excessClause(basis.exceeds);
   const step =
@@ -161,22 +160,16 @@ function fallbackClause(
   };
 }
 
-function poolClause(basis: Extract<Basis, { by: 'pool' }>, wording: Wording): Text {
+function poolClause(basis: BasisBy<'pool'>, wording: Wording): Text {
   const cause = causeClause(basis, wording);
   const subject = SUBJECT[wording.kind];
-  const nextStep =
+  const claim =
     basis.cause === 'no_candidate'
-      ? {
-          zh: '请主管指派接收人，或由其他成员认领',
-          en: 'have a manager assign a receiver, or a colleague claim it',
-        }
-      : {
-          zh: '请主管指派接收人，或调高上限后认领',
-          en: 'have a manager assign a receiver, or raise a cap and claim it',
-        };
+      ? { zh: '由其他成员认领', en: 'a colleague claim it' }
+      : { zh: '调高上限后认领', en: 'raise a cap and claim it' };
   return {
-    zh: `${cause.zh}，${subject.zh}已进入公海，${nextStep.zh}`,
-    en: `${cause.en}, so ${subject.en} went to the pool; ${nextStep.en}`,
+    zh: `${cause.zh}，${subject.zh}已进入公海，请主管指派接收人，或${claim.zh}`,
+    en: `${cause.en}, so ${subject.en} went to the pool; have a manager assign a receiver, or ${claim.en}`,
   };
 }
 
@@ -227,10 +220,7 @@ export function reasonText(
   return sentence(reasonClause(basis, { zh: receiver ?? '该成员', en: receiver ?? 'this member' }, wording));
 }
 
-function outsideClause(
-  { field, mismatch }: Extract<Explanation, { outcome: 'outside_field' }>,
-  wording: Wording,
-): Text {
+function outsideClause({ field, mismatch }: Outside, wording: Wording): Text {
   const place = within(field, wording);
   const subject = SUBJECT[wording.kind];
   const why = mismatch
