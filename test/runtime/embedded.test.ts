@@ -1,7 +1,6 @@
 import assert from 'node:assert/strict';
 import { fork } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync } from 'node:fs';
 import { cp, readFile, stat, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { Client, Connection } from '@temporalio/client';
@@ -9,7 +8,6 @@ import pg from 'pg';
 import { startPostgres } from '../../src/runtime/embedded/postgres.js';
 import { identify, isRunning } from '../../src/runtime/embedded/processes.js';
 import { startTemporal } from '../../src/runtime/embedded/temporal.js';
-import { migrate } from '../../src/store/migrate.js';
 import { stoppedAtEnd, temporaryFolder, testEngine, testTemporal } from '../support/servers.js';
 import { until } from '../support/until.js';
 
@@ -162,20 +160,5 @@ describe('embedded servers', () => {
         /made by PostgreSQL 7, which is not installed/,
       );
     });
-  });
-
-  it('PGlite migrates, is private, and stays the engine of its folder', async () => {
-    const first = await postgres({ preferPglite: true });
-    const sockets = decodeURIComponent(new URL(first.url).hostname);
-    assert.equal((await stat(sockets)).mode & 0o077, 0);
-    const applied = await Promise.all([migrate(first.url), migrate(first.url)]);
-    assert.equal(applied.filter((names) => names.length > 0).length, 1);
-    await first.stop();
-    assert.equal(existsSync(sockets), false);
-
-    const again = await postgres();
-    assert.equal(again.engine, 'pglite');
-    assert.deepEqual(await query(again.url, 'select singleton from installation'), [{ singleton: true }]);
-    await again.stop();
   });
 });

@@ -22,8 +22,9 @@ function once<Value>(make: () => Promise<Value>): () => Promise<Value> {
   return () => (made ??= make());
 }
 
-const servers: Promise<{ stop(): Promise<void> }>[] = [];
-const folders: string[] = [];
+// Mocha loads files through `require`, and an `import()` gets a second copy of this module.
+const { servers, folders }: { servers: Promise<{ stop(): Promise<void> }>[]; folders: string[] } =
+  (globalThis[Symbol.for('handover.testServers')] ??= { servers: [], folders: [] });
 
 /** An empty folder, removed when the run ends. */
 export async function temporaryFolder(): Promise<string> {

@@ -1,7 +1,8 @@
 import { mkdtemp, rm } from 'node:fs/promises';
 import { createRequire } from 'node:module';
 import { tmpdir } from 'node:os';
-import { dirname, join } from 'node:path';
+import { extname, join } from 'node:path';
+import { fileURLToPath } from 'node:url';
 import type { Command } from './sharedServer.js';
 
 /**
@@ -9,17 +10,15 @@ import type { Command } from './sharedServer.js';
  * That folder is a temporary one because a socket's path may have only about 100 bytes.
  */
 export async function planPglite(data: string): Promise<{ command: Command; url: string }> {
-  const library = createRequire(import.meta.url).resolve('@electric-sql/pglite-socket');
+  const extension = extname(import.meta.url);
+  const script = fileURLToPath(new URL(`pgliteServer${extension}`, import.meta.url));
+  // Only tests run from source.
+  const loader = extension === '.ts' ? ['--import', createRequire(script).resolve('tsx')] : [];
   const sockets = await mkdtemp(join(tmpdir(), 'handover-'));
   return {
     command: {
       program: process.execPath,
-      args: [
-        join(dirname(library), 'scripts', 'server.js'),
-        `--db=${data}`,
-        `--path=${join(sockets, '.s.PGSQL.5432')}`,
-        '--max-connections=200',
-      ],
+      args: [...loader, script, data, join(sockets, '.s.PGSQL.5432')],
       env: { TZ: 'UTC' },
     },
     url: `postgresql://postgres@${encodeURIComponent(sockets)}:5432/postgres`,
