@@ -3,17 +3,17 @@ import type { Readable } from 'node:stream';
 import type { z } from 'zod';
 import type { Caller, Role } from '../domain/actor.js';
 import type { Language } from '../domain/text.js';
+import type { CallbackKeys, CallbackSource } from '../operations/events.js';
 import type { Services } from '../operations/services.js';
 import type { IdempotencyKey } from '../store/idempotency.js';
 
 /** What routes know of the installation's configuration. */
 export interface RouteConfig {
   corpId: string;
-  /** Where people open the Temporal Web UI; null if it is not known. */
-  temporalUiUrl: string | null;
+  /** Where people open the Temporal Web UI. */
+  temporalUiUrl?: string;
   temporalNamespace: string;
-  /** The keys of WeCom's two callback configurations; null for one that is not set up. */
-  callbacks: Record<'app' | 'contacts', { token: string; aesKey: string } | null>;
+  callbacks: Partial<Record<CallbackSource, CallbackKeys>>;
 }
 
 /** A body that is a file, whatever its content type. The handler gets its bytes. */
@@ -91,3 +91,8 @@ export function route<
 ): Route {
   return declaration as Route;
 }
+
+/** Whether a read-only key may call it. */
+export const isSafe = ({ method, safe }: Route): boolean => safe ?? method === 'get';
+
+export const successStatus = ({ status, reply }: Route): number => status ?? (reply ? 200 : 204);
