@@ -32,6 +32,12 @@ export function transferActs({ directory, customers, groups, transfers, callback
     if (!request.pending) transfers.all.slice(-1).forEach((started) => transfers.settle(started));
   }
 
+  function moveGroup(request: { group: string; to: string }): void {
+    const [group, receiver] = [groups.require(request.group), directory.require(request.to)];
+    if (group.owner === receiver) throw new SimulatorError(`${request.to} already owns ${group.id}`);
+    groups.move(group, receiver, 'console');
+  }
+
   return {
     /** Ends the wait of the matching transfers, each as it is bound to end. Returns how many. */
     completeTakeovers: command(z.tuple([takeoverFilter]), (filter = {}) => {
@@ -58,10 +64,8 @@ export function transferActs({ directory, customers, groups, transfers, callback
     /** An admin moves a customer or a group in WeCom's own console: at once, unless `pending`. */
     consoleTransfer: command(z.tuple([consoleRequest, quiet]), (request, how = {}) =>
       callbacks.during(how, () => {
-        if ('customer' in request) return moveCustomer(request);
-        const [group, receiver] = [groups.require(request.group), directory.require(request.to)];
-        if (group.owner === receiver) throw new SimulatorError(`${request.to} already owns ${group.id}`);
-        groups.move(group, receiver, 'console');
+        if ('customer' in request) moveCustomer(request);
+        else moveGroup(request);
       }),
     ),
   };

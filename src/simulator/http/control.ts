@@ -8,12 +8,12 @@ type Commands = Record<string, (...args: never[]) => unknown>;
 const clientError = z.object({ status: z.int().min(400).max(499), message: z.string() });
 
 const refuse = (response: Response, status: number, detail: string) =>
-  void response.status(status).type('application/problem+json').json({ status, detail });
+  response.status(status).type('application/problem+json').json({ status, detail });
 
 const refuseBadInput: ErrorRequestHandler = (error, _request, response, next) => {
-  if (error instanceof SimulatorError) return refuse(response, 400, error.message);
   const { data } = clientError.safeParse(error);
-  if (data) refuse(response, data.status, data.message);
+  if (error instanceof SimulatorError) refuse(response, 400, error.message);
+  else if (data) refuse(response, data.status, data.message);
   else next(error);
 };
 
@@ -31,7 +31,7 @@ export function control(commands: Commands): Router {
       const args: unknown = request.body;
       if (!Array.isArray(args))
         return refuse(response, 400, 'Send the arguments as an array, in application/json');
-      response.json((await Reflect.apply(command, undefined, args)) ?? null);
+      return response.json((await Reflect.apply(command, undefined, args)) ?? null);
     })
     .use(refuseBadInput);
 }

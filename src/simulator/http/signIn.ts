@@ -40,7 +40,7 @@ export function signIn({ directory, access, settings }: World): Router {
   }
 
   return express.Router().get([IN_CLIENT, IN_BROWSER], (request, response) => {
-    const refuse = (reason: string) => void response.status(400).send(page(`<p role="alert">${reason}</p>`));
+    const refuse = (reason: string) => response.status(400).send(page(`<p role="alert">${reason}</p>`));
     const { data: query, error } = signInQuery.safeParse(request.query);
     if (!query) return refuse(`参数有误：${error.issues.map((issue) => issue.path.join('.')).join('、')}`);
     const { userid, ...carried } = query;
@@ -52,11 +52,11 @@ export function signIn({ directory, access, settings }: World): Router {
     const allowed = members.filter((member) => member.status === 'active');
     if (userid === undefined) {
       const choices = allowed.map((member) => choice(member, carried)).join('');
-      return void response.send(page(`<p>这家公司和所有成员均为虚构。请选择要登录的身份。</p>${choices}`));
+      return response.send(page(`<p>这家公司和所有成员均为虚构。请选择要登录的身份。</p>${choices}`));
     }
     if (!allowed.some((member) => member === directory.find(userid))) return refuse('该成员无法登录。');
     back.searchParams.set('code', access.issueCode(userid));
     back.searchParams.set('state', query.state);
-    response.redirect(back.href);
+    return response.status(302).location(back.href).end();
   });
 }
