@@ -1,0 +1,59 @@
+import express, { type Express, type Router } from 'express';
+import helmet from 'helmet';
+import { Refusal } from '../domain/refusal.js';
+import { noSuchRoute } from '../messages/api.js';
+import type { Services } from '../operations/services.js';
+import { callbackRouter } from './callbacks.js';
+import { openApiDocument } from './openapi.js';
+import { answerWithProblem } from './problems.js';
+import type { RouteConfig } from './route.js';
+import { healthRouter } from './routes/health.js';
+import { ROUTES } from './routes/index.js';
+import { serveRoutes, type RouteContext } from './serveRoutes.js';
+
+export type ApiConfig = RouteConfig;
+
+export interface AppOptions {
+  services: Services;
+  config: ApiConfig;
+  /** Signing in, and telling who sent a request. */
+  access: { router: Router; authenticate: RouteContext['authenticate'] };
+  /** In Prometheus's text format. */
+  metrics: () => Promise<string>;
+  /** Mounted last, and never asked about `/v1`: the console's files, the demo's controls. */
+  extra?: Router[];
+}
+
+const securityHeaders = helmet({
+  contentSecurityPolicy: {
+    directives: {
+      // Ant Design writes its styles into the page as it runs.
+      styleSrc: ["'self'", "'unsafe-inline'"],
+      fontSrc: ["'self'", 'data:'],
+      // Inside a company the console is often served over plain HTTP.
+      upgradeInsecureRequests: null,
+    },
+  },
+  // With no referrer at all, a browser sends `Origin: null` with our own forms.
+  referrerPolicy: { policy: 'same-origin' },
+  strictTransportSecurity: { includeSubDomains: false },
+});
+
+function refuseUnknownRoute(): never {
+  throw new Refusal('not_found', 'no_such_route', noSuchRoute);
+}
+
+export function createApp({ services, config, access, metrics, extra = [] }: AppOptions): Express {
+  const context = { services, config, authenticate: access.authenticate };
+  const document = openApiDocument(ROUTES);
+  const app = express().disable('etag');
+  app.use(securityHeaders, callbackRouter(services, config));
+  app.get('/openapi.json', (_request, response) => {
+    response.json(document);
+  });
+  app.use(access.router, healthRouter(context, metrics), serveRoutes(ROUTES, context));
+  app.use(['/v1', '/callbacks'], refuseUnknownRoute);
+  app.use(...extra, refuseUnknownRoute);
+  app.use(answerWithProblem(services.log));
+  return app;
+}
