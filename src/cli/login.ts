@@ -1,5 +1,5 @@
 import { systemClock as clock } from '../domain/clock.js';
-import { issueLoginLink, LINK_LIFETIME_MINUTES } from '../operations/access/signIn.js';
+import { issueLoginLink, LINK_LIFETIME_MINUTES } from '../operations/access/loginLink.js';
 import type { Database } from '../store/database.js';
 
 /** Only the link goes to standard output. */

@@ -1,4 +1,5 @@
-import sql, { empty } from 'sql-template-tag';
+import sql from 'sql-template-tag';
+import { allOf, ifGiven } from './conditions.js';
 import type { Queryable } from './database.js';
 
 export interface AuditRow {
@@ -31,11 +32,12 @@ export const auditTrail = (db: Queryable, filter: AuditFilter, limit: number) =>
              (select name from customers where id = substring(a.subject from '^customer:(.*)') collate "C")
            ) as subject_name
       from audit a
-     where true
-       ${filter.actor === undefined ? empty : sql`and a.actor = ${filter.actor}`}
-       ${filter.action === undefined ? empty : sql`and a.action = ${filter.action}`}
-       ${filter.subject === undefined ? empty : sql`and a.subject = ${filter.subject}`}
-       ${filter.since === undefined ? empty : sql`and a.occurred_at >= ${filter.since}`}
-       ${filter.until === undefined ? empty : sql`and a.occurred_at < ${filter.until}`}
-       ${filter.beforeId === undefined ? empty : sql`and a.id < ${filter.beforeId}`}
+     where ${allOf([
+       ifGiven(filter.actor, (actor) => sql`a.actor = ${actor}`),
+       ifGiven(filter.action, (action) => sql`a.action = ${action}`),
+       ifGiven(filter.subject, (subject) => sql`a.subject = ${subject}`),
+       ifGiven(filter.since, (since) => sql`a.occurred_at >= ${since}`),
+       ifGiven(filter.until, (until) => sql`a.occurred_at < ${until}`),
+       ifGiven(filter.beforeId, (id) => sql`a.id < ${id}`),
+     ])}
      order by a.id desc limit ${limit}`);

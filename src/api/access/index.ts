@@ -1,10 +1,10 @@
-import express, { type Request, type Router } from 'express';
+import type { Request, Router } from 'express';
 import type { Caller } from '../../domain/actor.js';
 import { Refusal } from '../../domain/refusal.js';
 import { tooManyWrongKeys, wrongKey } from '../../messages/access.js';
 import { callerWithKey } from '../../operations/access/keys.js';
 import { perMinute } from './limits.js';
-import { callerWithSession, sessions } from './sessions.js';
+import { callerWithSession, sessionLoader } from './sessions.js';
 import { signInRouter, type SignInOptions } from './signIn.js';
 
 export { ensureAdminKey } from '../../operations/access/keys.js';
@@ -15,7 +15,7 @@ export interface AccessOptions extends SignInOptions {
 }
 
 export interface Access {
-  /** Mount it at the root, before any route that authenticates. */
+  /** Serves `/auth`. Mount it at the root. */
   router: Router;
   /** Throws a `Refusal` for a missing or wrong credential, and for a cookie's write without its CSRF token. */
   authenticate: (request: Request) => Promise<Caller>;
@@ -25,12 +25,16 @@ const WRONG_KEYS_PER_MINUTE = 60;
 
 export function createAccess({ adminKey, ...options }: AccessOptions): Access {
   const { services } = options;
+  const loadSession = sessionLoader(services);
   const wrongKeys = perMinute(WRONG_KEYS_PER_MINUTE);
 
   async function authenticate(request: Request): Promise<Caller> {
     // Any other scheme is meant for a proxy in front of us.
     const key = /^Bearer +(.*)$/i.exec(request.get('authorization') ?? '')?.[1];
-    if (key === undefined) return callerWithSession(services.db, request);
+    if (key === undefined) {
+      await loadSession(request);
+      return callerWithSession(services.db, request);
+    }
     const caller = await callerWithKey(services, key, adminKey);
     if (caller) return caller;
     throw (await wrongKeys.exceededBy(request))
@@ -38,9 +42,5 @@ export function createAccess({ adminKey, ...options }: AccessOptions): Access {
       : new Refusal('unauthenticated', 'wrong_key', wrongKey);
   }
 
-  const router = express
-    .Router()
-    .use(['/auth', '/v1', '/metrics'], sessions(services))
-    .use(signInRouter(options));
-  return { router, authenticate };
+  return { router: signInRouter(options, loadSession), authenticate };
 }

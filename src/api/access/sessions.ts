@@ -1,7 +1,7 @@
 import { promisify } from 'node:util';
 import connectPgSimple from 'connect-pg-simple';
 import { csrfSync } from 'csrf-sync';
-import type { Request, RequestHandler } from 'express';
+import type { Request, RequestHandler, Response } from 'express';
 import session from 'express-session';
 import type { Caller } from '../../domain/actor.js';
 import { HOUR } from '../../domain/clock.js';
@@ -30,7 +30,10 @@ const READING_METHODS = ['GET', 'HEAD'];
 const csrf = csrfSync({ size: 32 });
 const PgStore = connectPgSimple(session);
 
-export function sessions({ db, publicUrl }: Services): RequestHandler {
+/** Gives a request its `session`. A request that carries a key needs none, so this is no middleware. */
+export type SessionLoader = (request: Request) => Promise<void>;
+
+export function sessionLoader({ db, publicUrl }: Services): SessionLoader {
   const secure = publicUrl.startsWith('https:');
   const options = {
     // The prefix keeps a sibling domain from planting a cookie.
@@ -48,12 +51,12 @@ export function sessions({ db, publicUrl }: Services): RequestHandler {
     saveUninitialized: false,
   } as const;
 
-  let loadSession: RequestHandler | undefined;
-  return async (request, response, next) => {
+  let middleware: RequestHandler | undefined;
+  return async (request) => {
     // TLS ends at a proxy, and unless that says so express-session silently sets no Secure cookie.
     if (secure) request.headers['x-forwarded-proto'] = 'https';
-    loadSession ??= session({ ...options, secret: await cookieSecret(db) });
-    loadSession(request, response, next);
+    middleware ??= session({ ...options, secret: await cookieSecret(db) });
+    await promisify(middleware)(request, request.res as Response);
   };
 }
 

@@ -1,7 +1,6 @@
 import express, { type Request, type Response, type Router } from 'express';
 import { z } from 'zod';
 import { MINUTE } from '../../domain/clock.js';
-import { LANGUAGES, type Language } from '../../domain/text.js';
 import { newSecret } from '../../operations/access/secrets.js';
 import {
   beginSignIn,
@@ -11,9 +10,10 @@ import {
   type SignIn,
 } from '../../operations/access/signIn.js';
 import type { Services } from '../../operations/services.js';
+import { languageOf } from '../language.js';
 import { perMinute } from './limits.js';
 import { linkPage } from './linkPage.js';
-import { checkCsrfToken, endSession, saveSession, startSession } from './sessions.js';
+import { checkCsrfToken, endSession, saveSession, startSession, type SessionLoader } from './sessions.js';
 
 export interface SignInOptions {
   services: Services;
@@ -42,10 +42,10 @@ const signInQuery = z.object({
   token: parameter,
 });
 
-const languageOf = (request: Request): Language =>
-  request.acceptsLanguages(...LANGUAGES) === 'en' ? 'en' : 'zh';
-
-export function signInRouter({ services, corpId, agentId, loginOrigin }: SignInOptions): Router {
+export function signInRouter(
+  { services, corpId, agentId, loginOrigin }: SignInOptions,
+  loadSession: SessionLoader,
+): Router {
   const starts = perMinute(STARTS_PER_MINUTE);
   const failures = perMinute(FAILURES_PER_MINUTE);
 
@@ -99,7 +99,8 @@ export function signInRouter({ services, corpId, agentId, loginOrigin }: SignInO
 
   return express
     .Router()
-    .use('/auth', (_request, response, next) => {
+    .use('/auth', async (request, response, next) => {
+      await loadSession(request);
       response.set('Cache-Control', 'no-store');
       next();
     })

@@ -1,22 +1,18 @@
-import { SYSTEM, type Caller } from '../../domain/actor.js';
-import { after, MINUTE } from '../../domain/clock.js';
+import type { Caller } from '../../domain/actor.js';
 import type { Member } from '../../domain/member.js';
-import { invalidField } from '../../domain/refusal.js';
-import { cannotSignIn, type SignInFailure } from '../../messages/access.js';
+import type { SignInFailure } from '../../messages/access.js';
 import { audit } from '../../store/audit.js';
 import type { Queryable } from '../../store/database.js';
 import { findMember, getMember } from '../../store/members.js';
-import { addLoginLink, deleteExpiredSignIns, makeAdmin, takeLoginLinkIfFresh } from '../../store/signIn.js';
+import { deleteExpiredSignIns, takeLoginLinkIfFresh } from '../../store/signIn.js';
 import { WeComError } from '../../wecom/api.js';
 import { inClientLoginUrl, qrLoginUrl } from '../../wecom/login.js';
-import { knownMember } from '../knownMember.js';
 import type { Services } from '../services.js';
 import type { LocalServices } from './keys.js';
 import { hasAccess, memberCaller } from './roles.js';
-import { hashOf, newSecret } from './secrets.js';
+import { hashOf } from './secrets.js';
 
 export const LINK_PATH = '/auth/link';
-export const LINK_LIFETIME_MINUTES = 15;
 
 /**
  * Whose a session is: a member's, or the holder's of a link that named nobody. `activeSince` ties it to one
@@ -84,20 +80,3 @@ export async function signInWithLink(services: LocalServices, token: string): Pr
     link.memberId === null ? { linkId: link.id } : identityOf(await getMember(db, link.memberId));
   return admit(services, identity, 'link');
 }
-
-/** A link that signs in once, as an admin. The member whom it names stays an admin. */
-export const issueLoginLink = ({ db, clock }: LocalServices, publicUrl: string, userid?: string) =>
-  db.transaction(async (tx) => {
-    const now = clock.now();
-    const member = userid === undefined ? null : await knownMember(tx, userid, 'userid');
-    if (member) {
-      if (!hasAccess(member)) throw invalidField('userid', 'cannot_sign_in', cannotSignIn(member.userid));
-      await makeAdmin(tx, member.id);
-      await audit(tx, SYSTEM, { action: 'member.made_admin', subjects: [`member:${member.userid}`] }, now);
-    }
-    const token = newSecret();
-    const expiresAt = after(now, LINK_LIFETIME_MINUTES * MINUTE);
-    const { id } = await addLoginLink(tx, hashOf(token), member?.id ?? null, expiresAt);
-    await audit(tx, SYSTEM, { action: 'link.created', subjects: [`link:${id}`] }, now);
-    return `${publicUrl}${LINK_PATH}?token=${token}`;
-  });
