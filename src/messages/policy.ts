@@ -7,11 +7,6 @@ export const policyRefused = (path: string, cause: Text): Text => ({
 
 export const unknownPolicyKey: Text = { zh: '没有这个设置项。', en: 'There is no such setting.' };
 
-export const nestedTooDeep: Text = {
-  zh: '嵌套层级比任何设置项都深。',
-  en: 'This is nested deeper than any setting.',
-};
-
 export const memberHasLeft = (userid: string): Text => ({
   zh: `成员“${userid}”已离职。`,
   en: `The member "${userid}" has left.`,

@@ -66,7 +66,10 @@ export function endsBeforeItStarts(leave: Leave, timeZone: string): boolean {
 export const isAccepting = (member: Member): boolean =>
   member.accepting && member.reportedDepartedAt === null;
 
-export function withPatch(member: Member, { caps = {}, ...fields }: Omit<MemberPatch, 'supervisor'>): Member {
+export function withPatch<Row extends Member>(
+  member: Row,
+  { caps = {}, ...fields }: Omit<MemberPatch, 'supervisor'>,
+): Row {
   const ownCaps = caps === null ? [] : Object.entries({ ...member.caps, ...caps });
   return {
     ...member,
@@ -84,7 +87,7 @@ export const patchMember = ({ db, clock }: Services, caller: Caller, userid: str
     const { supervisor, ...fields } = patch;
     const { timeZone } = await currentPolicy(tx);
     const backwards = fields.leave?.findIndex((leave) => endsBeforeItStarts(leave, timeZone)) ?? -1;
-    if (backwards >= 0) throw invalidField(`leave.${backwards}.to`, 'invalid_leave', leaveEndsBeforeStart);
+    if (backwards >= 0) throw invalidField(`leave[${backwards}].to`, 'invalid_leave', leaveEndsBeforeStart);
 
     await lockMembers(tx, [id]);
     const member = withPatch(await getMember(tx, id), fields);

@@ -11,7 +11,6 @@ import { useridKey } from '../domain/wecomRules.js';
 import {
   formInChinese,
   memberHasLeft,
-  nestedTooDeep,
   policyRefused,
   unknownPolicyKey,
   unknownPolicyVersion,
@@ -44,7 +43,6 @@ interface Fault {
   cause: Text;
 }
 
-const MAX_DEPTH = 8;
 const MAX_FAULTS = 50;
 
 /** At one of these keys the merge would stop without a word and drop the rest of the patch. */
@@ -106,14 +104,13 @@ const saveVersion = (
 function refuseIfAny(faults: Fault[]): void {
   const details = faults
     .slice(0, MAX_FAULTS)
-    .map(({ path, cause }) => ({ field: path.map(String).join('.'), text: cause }));
+    .map(({ path, cause }) => ({ field: z.core.toDotPath(path), text: cause }));
   const [first] = details;
   if (first) throw new Refusal('invalid', 'invalid_policy', policyRefused(first.field, first.text), details);
 }
 
 function unmergeable(value: unknown, path: Path): Fault[] {
   if (typeof value !== 'object' || value === null) return [];
-  if (path.length > MAX_DEPTH) return [{ path, cause: nestedTooDeep }];
   return Object.entries(value).flatMap(([key, inner]) =>
     UNMERGEABLE_KEYS.includes(key)
       ? [{ path: [...path, key], cause: unknownPolicyKey }]

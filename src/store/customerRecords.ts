@@ -116,10 +116,11 @@ export async function isOnItsWayTo(
 
 export interface EditableCustomer extends CustomerFields {
   id: string;
+  name: string | null;
   erasedAt: Date | null;
 }
 
-const EDITABLE = raw('id, region, industry, language, tier, company, external_id, erased_at');
+const EDITABLE = raw('id, name, region, industry, language, tier, company, external_id, erased_at');
 
 /** The lock keeps an erasure from passing between this read and the write that follows. */
 export const lockCustomers = (tx: Transaction, ids: string[]) =>
@@ -127,9 +128,13 @@ export const lockCustomers = (tx: Transaction, ids: string[]) =>
     sql`select ${EDITABLE} from customers where id = any(${ids}::text[]) order by id for no key update`,
   );
 
-export const customersNotErased = (db: Queryable, after: string, limit: number) =>
-  db.rows<EditableCustomer & { name: string | null }>(sql`
-    select ${EDITABLE}, name from customers where id > ${after} and erased_at is null order by id limit ${limit}`);
+export const countCustomersNotErased = async (db: Queryable) =>
+  (await db.one<{ count: number }>(sql`select count(*) from customers where erased_at is null`)).count;
+
+export const customersNotErased = (db: Queryable, offset: number, limit: number) =>
+  db.rows<EditableCustomer>(
+    sql`select ${EDITABLE} from customers where erased_at is null order by id offset ${offset} limit ${limit}`,
+  );
 
 export const saveCustomerFields = (tx: Transaction, customers: EditableCustomer[]) =>
   tx.run(sql`

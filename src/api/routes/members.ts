@@ -51,7 +51,7 @@ const memberReply = z
   })
   .meta({ id: 'Member' });
 
-const dayOrMoment = z.union([z.iso.date(), z.iso.datetime({ offset: true, local: true })]);
+const dayOrMoment = z.union([z.iso.date(), z.iso.datetime({ offset: true })]);
 const leaveEnd = text(40).refine((end) => dayOrMoment.safeParse(end).success, saying(notALeaveMoment));
 const labels = z
   .array(label(MEMBER_LIMITS.labelLength))
