@@ -2,7 +2,7 @@
 import pMap from 'p-map';
 import type { Department, Member, MemberStatus } from '../../domain/member.js';
 import { byId, idsOf } from '../../domain/sets.js';
-import { PARALLEL_READS, useridKey } from '../../domain/wecomRules.js';
+import { useridKey } from '../../domain/wecomRules.js';
 import {
   changedUserids,
   changeUserid,
@@ -16,8 +16,7 @@ import {
 import { findMember, findMembers, listDepartments, lockMembers } from '../../store/members.js';
 import { isUnreadable } from '../../wecom/api.js';
 import type { Services } from '../services.js';
-
-const inParallel = { concurrency: PARALLEL_READS };
+import { IN_PARALLEL } from './reads.js';
 
 export const isInDirectory = (member: { status: MemberStatus } | undefined): boolean =>
   member !== undefined && member.status !== 'missing' && member.status !== 'departed';
@@ -27,7 +26,7 @@ const askFor = ({ wecom }: Services, userids: string[]): Promise<MemberReading[]
   pMap(
     new Map(userids.map((userid) => [useridKey(userid), userid])).values(),
     async (userid) => (await wecom.getMember(userid)) ?? { userid, status: 'missing' as const },
-    inParallel,
+    IN_PARALLEL,
   );
 
 function withScope(readings: MemberReading[], serving: string[]): MemberReading[] {
@@ -52,7 +51,7 @@ async function refreshDepartments({ db, wecom }: Services, allNames: boolean): P
       const fresh = allNames || !known.has(id) ? await wecom.getDepartmentName(id) : null;
       return { id, parentId, name: fresh ?? known.get(id)?.name ?? null };
     },
-    inParallel,
+    IN_PARALLEL,
   );
   await db.transaction((tx) => replaceDepartments(tx, departments));
   return departments;
@@ -70,7 +69,7 @@ async function refreshMembers(services: Services, departments: Department[]): Pr
         if (isUnreadable(error)) return [];
         throw error;
       }),
-    inParallel,
+    IN_PARALLEL,
   );
   const listed = new Map(lists.flat().map((member) => [useridKey(member.userid), member]));
   const expected = (await memberStatuses(db)).filter(isInDirectory).map(({ userid }) => userid);
