@@ -14,7 +14,11 @@ const MAX_VALUES = 100_000;
 const MAX_DEPTH = 16;
 
 export async function readBytes(request: Request, response: Response, limit: number): Promise<Buffer> {
-  await promisify(express.raw({ type: () => true, limit }))(request, response);
+  const parse: (request: Request, response: Response, done: (error?: unknown) => void) => void = express.raw({
+    type: () => true,
+    limit,
+  });
+  await promisify(parse)(request, response);
   return Buffer.isBuffer(request.body) ? request.body : Buffer.alloc(0);
 }
 

@@ -89,7 +89,7 @@ export function route<
     ): Promise<NoInfer<Returned<Reply>>>;
   },
 ): Route {
-  return declaration as Route;
+  return declaration;
 }
 
 /** Whether a read-only key may call it. */

@@ -3,10 +3,6 @@ import type { Rollback } from '../domain/handover.js';
 import type { Text } from '../domain/text.js';
 import type { GateCause } from '../domain/transfer.js';
 
-export const noSuchBatch: Text = { zh: '没有这个批次。', en: 'There is no such batch.' };
-
-export const noSuchTransfer: Text = { zh: '没有这条转接记录。', en: 'There is no such transfer.' };
-
 export const outOfScope: Text = {
   zh: '你只能代表本人或你所管理的成员执行此操作。',
   en: 'You may do this only for yourself, or for members whom you manage.',

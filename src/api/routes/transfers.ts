@@ -3,6 +3,7 @@ import type { Intervention } from '../../domain/handover.js';
 import { STATES, WAITS } from '../../domain/states.js';
 import { explainTransfer } from '../../operations/explanation.js';
 import { intervene } from '../../operations/interventions.js';
+import { notFound } from '../../operations/refuse.js';
 import { listExplainable, listTransferRows } from '../../store/transferLists.js';
 import {
   customerId,
@@ -23,7 +24,6 @@ import {
   holdingFields,
   transferDetail,
   transferDetailSchema,
-  transferNotFound,
   transferPresenter,
   transferSchema,
   transferWithinScope,
@@ -167,7 +167,7 @@ export const transferRoutes = [
         { ...params, limit: 1 },
         services.clock.now(),
       );
-      if (!transfer) throw transferNotFound();
+      if (!transfer) throw notFound('no_such_transfer');
       const { userid: member, name } = await memberActedFor(request, query.member, 'member');
       return { member, name, sentence: (await explainTransfer(services, transfer.id, member))[language] };
     },

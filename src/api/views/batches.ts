@@ -1,9 +1,9 @@
 import { z } from 'zod';
-import { Refusal } from '../../domain/refusal.js';
 import { groupBy, idsOf } from '../../domain/sets.js';
 import { STATES, type State } from '../../domain/states.js';
 import { BATCH_KINDS, holdingKindOf } from '../../domain/transfer.js';
-import { gateReasons, noSuchBatch } from '../../messages/handoverReplies.js';
+import { gateReasons } from '../../messages/handoverReplies.js';
+import { notFound } from '../../operations/refuse.js';
 import { nextSendAt } from '../../operations/sending/forecast.js';
 import {
   listBatchRows,
@@ -90,7 +90,7 @@ export async function presentBatches(reader: Reader, rows: BatchRow[]) {
 
 export async function visibleBatch({ services, caller }: Reader, id: number): Promise<BatchRow> {
   const [row] = await listBatchRows(services.db, caller.scope, { ids: [id], limit: 1 });
-  if (!row) throw new Refusal('not_found', 'no_such_batch', noSuchBatch);
+  if (!row) throw notFound('no_such_batch');
   return row;
 }
 

@@ -1,11 +1,10 @@
 import { z } from 'zod';
-import { Refusal } from '../../domain/refusal.js';
 import { STATES, WAITS } from '../../domain/states.js';
 import type { Language } from '../../domain/text.js';
 import { PLAIN_PROBLEMS } from '../../domain/transfer.js';
 import { workflowIds } from '../../domain/workflows.js';
-import { noSuchTransfer } from '../../messages/handoverReplies.js';
 import { problemText, transferReason } from '../../messages/transfer.js';
+import { notFound } from '../../operations/refuse.js';
 import type { Queryable } from '../../store/database.js';
 import type { Scope } from '../../store/listing.js';
 import { listDepartments } from '../../store/members.js';
@@ -104,15 +103,13 @@ export async function transferPresenter(db: Queryable, language: Language) {
   });
 }
 
-export const transferNotFound = () => new Refusal('not_found', 'no_such_transfer', noSuchTransfer);
-
 export async function transferWithinScope(
   { services }: Reader,
   scope: Scope,
   id: number,
 ): Promise<TransferRow> {
   const [row] = await listTransferRows(services.db, scope, { id, limit: 1 }, services.clock.now());
-  if (!row) throw transferNotFound();
+  if (!row) throw notFound('no_such_transfer');
   return row;
 }
 
