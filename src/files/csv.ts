@@ -1,6 +1,6 @@
 import { CsvError, parse, type Options } from 'csv-parse/sync';
 import { detect } from 'jschardet';
-import { lineTooLong, notText, unclosedQuote } from '../messages/imports.js';
+import { lineTooLong, notText, unpairedQuote } from '../messages/imports.js';
 import { unprotectText } from './formulaGuard.js';
 import {
   HEADER_ROWS,
@@ -22,7 +22,7 @@ const AS_PEOPLE_TYPE: Options = {
   relax_column_count: true,
   relax_quotes: true,
   skip_empty_lines: true,
-  ltrim: true,
+  trim: true,
 };
 
 function decode(file: Buffer): string {
@@ -59,7 +59,7 @@ function parseRows(text: string, options: Options): Row[] {
     });
   } catch (error) {
     if (!(error instanceof CsvError)) throw error;
-    throw unreadable(unclosedQuote(rows.length + 1 + Number(error.empty_lines)));
+    throw unreadable(unpairedQuote(rows.length + 1 + Number(error.empty_lines)));
   }
   return rows;
 }

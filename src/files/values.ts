@@ -22,9 +22,10 @@ export function undamaged(cell: string): string {
   return cell;
 }
 
-export function readText(cell: string, maxLength: number): string {
+/** Rules compare labels, so ＶＩＰ must become VIP, unless it is what the record holds already. */
+export function readLabel(cell: string, maxLength: number, held: (string | null)[]): string {
   if (cell.length > maxLength) throw new BadCell(say.textTooLong(maxLength));
-  return cell;
+  return held.includes(cell) ? cell : cell.replace(/[０-９Ａ-Ｚａ-ｚ]/g, (wide) => wide.normalize('NFKC'));
 }
 
 const SEPARATORS = '、，,;；|\\r\\n';

@@ -14,6 +14,11 @@ export type CellValue = string | number | null;
 
 const COLUMN_WIDTH = 20;
 
+/** A workbook spells a control character as `_x000D_`, so text of that form needs its underscore spelt too. */
+const spelt = (character: string) => `_x${character.charCodeAt(0).toString(16).padStart(4, '0')}_`;
+const forWorkbook = (value: CellValue) =>
+  typeof value === 'string' ? value.replace(/_(?=x[\da-f]{4}_)|[^\P{Cc}\t\n]/giu, spelt) : value;
+
 /** Text stays text in a spreadsheet, whatever it starts with. */
 export async function writeTable(
   format: TableFormat,
@@ -27,5 +32,6 @@ export async function writeTable(
   }
   const titles = header.map((value) => ({ value, fontWeight: 'bold' as const }));
   const columns = header.map(() => ({ width: COLUMN_WIDTH }));
-  return writeXlsxFile([titles, ...rows], { columns, stickyRowsCount: 1 }).toBuffer();
+  const cells = rows.map((row) => row.map(forWorkbook));
+  return writeXlsxFile([titles, ...cells], { columns, stickyRowsCount: 1 }).toBuffer();
 }

@@ -58,9 +58,9 @@ export const severalSheets = (names: string[]): Text => ({
   en: `More than one sheet could be imported (${shown(names.join(', '))}). Keep only one.`,
 });
 
-export const unclosedQuote = (row: number): Text => ({
-  zh: `第 ${row} 行的引号没有闭合。`,
-  en: `A quotation mark in row ${row} is never closed.`,
+export const unpairedQuote = (row: number): Text => ({
+  zh: `第 ${row} 行的引号没有闭合，或闭合后还有多余的文字。`,
+  en: `A quotation mark in row ${row} is never closed, or text follows the closing one.`,
 });
 
 export const noHeader = (key: Text): Text => ({

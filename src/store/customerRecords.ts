@@ -2,6 +2,7 @@
 import sql, { raw, type Sql } from 'sql-template-tag';
 import type { Attributes, Tag } from '../domain/customer.js';
 import { ATTRIBUTES, type Attribute, type Policy } from '../domain/policy.js';
+import { idsOf } from '../domain/sets.js';
 import { allOf, ifGiven } from './conditions.js';
 import { json, type Queryable, type Transaction } from './database.js';
 
@@ -65,38 +66,51 @@ const matching = (search: string) => sql`(
   or string_to_array(${SEARCHED}, null) @> string_to_array(lower(${search}), null)
      and strpos(${SEARCHED}, lower(${search})) > 0)`;
 
-export async function listCustomerRecords(
-  db: Queryable,
-  filter: CustomerFilter,
-  tagGroups: Policy['tagGroups'],
-): Promise<CustomerRecord[]> {
-  // The planner can tell a rare tag from a common one only if it is given the ids.
+async function searchConditions(db: Queryable, filter: CustomerFilter, tagGroups: Policy['tagGroups']) {
   const tags = await listTags(db);
   const tagged = (name: string, counts: (tag: Tag) => boolean = () => true) => {
     const named = tags.filter((tag) => tag.name.toLowerCase() === name.toLowerCase() && counts(tag));
-    return named.length === 0 ? sql`false` : sql`tag_ids && ${named.map((tag) => tag.id)}::text[]`;
+    return named.length === 0 ? sql`false` : sql`tag_ids && ${idsOf(named)}::text[]`;
   };
   const having = (attribute: Attribute) => (value: string) =>
     sql`(lower(${raw(attribute)}) = lower(${value})
          or ${raw(attribute)} is null and ${tagged(value, (tag) => tagGroups[tag.group] === attribute)})`;
-
-  const conditions = allOf([
-    ifGiven(
-      filter.ownerIds,
-      (ids) => sql`id in (
-        select customer_id from relations
-         where member_id = any(${ids}::int[]) and customer_id > ${filter.after ?? ''})`,
-    ),
-    ifGiven(filter.search, matching),
+  return [
+    filter.search ? matching(filter.search) : null,
     ifGiven(filter.tag, tagged),
     ...ATTRIBUTES.map((attribute) => ifGiven(filter[attribute], having(attribute))),
     ifGiven(filter.company, (company) => sql`coalesce(company, corp_name) = ${company}`),
     ifGiven(filter.unionid, (unionid) => sql`unionid = ${unionid}`),
     ifGiven(filter.externalId, (externalId) => sql`external_id = ${externalId}`),
-    ifGiven(filter.after, (id) => sql`id > ${id}`),
-  ]);
+  ].filter((condition) => condition !== null);
+}
+
+const FEW_MATCHES = 3000;
+
+/**
+ * Asked for a page in id order, the planner expects matches early and walks the whole table for a rare tag
+ * (650 ms at a million customers). Asked for all matches, it uses the index. So few matches are named by id.
+ */
+async function narrowed(db: Queryable, conditions: Sql[]): Promise<Sql[]> {
+  if (conditions.length === 0) return [];
+  const ids = await db.column<string>(sql`
+    with matches as materialized (select id from customers where ${allOf(conditions)})
+    select id from matches limit ${FEW_MATCHES + 1}`);
+  return ids.length > FEW_MATCHES ? conditions : [sql`id = any(${ids}::text[])`];
+}
+
+export async function listCustomerRecords(
+  db: Queryable,
+  filter: CustomerFilter,
+  tagGroups: Policy['tagGroups'],
+): Promise<CustomerRecord[]> {
+  const { ownerIds, after = '', limit } = filter;
+  const owned = (ids: number[]) =>
+    sql`id in (select customer_id from relations where member_id = any(${ids}::int[]) and customer_id > ${after})`;
+  const searched = await narrowed(db, await searchConditions(db, filter, tagGroups));
+  const conditions = allOf([sql`id > ${after}`, ifGiven(ownerIds, owned), ...searched]);
   return db.rows<CustomerRecord>(
-    records(sql`select * from customers where ${conditions} order by id limit ${filter.limit}`),
+    records(sql`select * from customers where ${conditions} order by id limit ${limit}`),
   );
 }
 

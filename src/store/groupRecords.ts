@@ -32,7 +32,10 @@ export const listGroupRecords = (
      where ${allOf([
        sql`g.dismissed_at is null`,
        ifGiven(filter.ownerIds, (ids) => sql`g.owner_id = any(${ids}::int[])`),
-       ifGiven(filter.search, (part) => sql`(g.id = ${part} or strpos(lower(g.name), lower(${part})) > 0)`),
+       ifGiven(
+         filter.search,
+         (part) => sql`(g.id = ${part} or strpos(lower(coalesce(g.name, '')), lower(${part})) > 0)`,
+       ),
        ifGiven(filter.after, (id) => sql`g.id > ${id}`),
      ])}
      order by g.id limit ${filter.limit}`);

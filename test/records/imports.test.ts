@@ -17,7 +17,7 @@ describe('imports', () => {
       ' 账号 ;区域;休假开始;休假结束;Close Rate;每日上限;接收客户;主管',
       'ZHANGSAN;华东、华北， 西南;2027/1/5;2027年1月9日;35.7%;"1,200";否;007',
       ';;;',
-      '007;"华南;海南"',
+      '007;"华南;ＡＰＡＣ"',
     ].join('\r\n');
     const { body } = await corp.post('/v1/imports/members', file);
     assert.deepEqual([body.rows, body.changed], [2, 2]);
@@ -33,7 +33,7 @@ describe('imports', () => {
         '007',
       ],
     );
-    assert.deepEqual((await member('007')).regions, ['华南', '海南']);
+    assert.deepEqual((await member('007')).regions, ['华南', 'APAC']);
   });
 
   it('clear for an empty cell, keep for an absent column, and save nothing in a dry run', async () => {

@@ -27,7 +27,7 @@ export const groupRoutes = [
     role: 'member',
     query: z.object({
       owner: userid.optional(),
-      search: text(128).trim().min(1).optional(),
+      search: text(128).trim().optional(),
       ...paging(groupId),
     }),
     reply: page(groupReply),

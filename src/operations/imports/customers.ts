@@ -1,7 +1,7 @@
 import type { Actor } from '../../domain/actor.js';
 import { invalidField } from '../../domain/refusal.js';
 import { byId, chunks } from '../../domain/sets.js';
-import { BadCell, readText } from '../../files/values.js';
+import { BadCell, readLabel } from '../../files/values.js';
 import { exportInParts, shown } from '../../messages/imports.js';
 import { customerErased, unknownCustomer } from '../../messages/records.js';
 import { audit } from '../../store/audit.js';
@@ -31,7 +31,7 @@ const attribute = (field: keyof CustomerFields, zh: string, aliases: string[]): 
   write: (customer) => customer[field],
   read(cell, customer) {
     if (cell !== '' && customer.erasedAt !== null) throw new BadCell(customerErased);
-    return { ...customer, [field]: readText(cell, CUSTOMER_FIELD_LENGTH) || null };
+    return { ...customer, [field]: readLabel(cell, CUSTOMER_FIELD_LENGTH, [customer[field]]) || null };
   },
 });
 

@@ -9,7 +9,7 @@ import {
   BadCell,
   readDecimal,
   readList,
-  readText,
+  readLabel,
   readWholeNumber,
   readYesOrNo,
   writeList,
@@ -36,8 +36,8 @@ const labels = (field: 'regions' | 'industries' | 'languages' | 'tiers', zh: str
     aliases,
     write: (member) => writeList(member[field]) || null,
     read(cell, member) {
-      const items = atMost(distinct(readList(cell)), MEMBER_LIMITS.labels);
-      return { ...member, [field]: items.map((item) => readText(item, MEMBER_LIMITS.labelLength)) };
+      const items = readList(cell).map((item) => readLabel(item, MEMBER_LIMITS.labelLength, member[field]));
+      return { ...member, [field]: atMost(distinct(items), MEMBER_LIMITS.labels) };
     },
   }) satisfies Column<MemberRow>;
 
