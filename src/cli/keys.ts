@@ -5,7 +5,6 @@ import type { Database } from '../store/database.js';
 
 export async function listKeys(db: Database): Promise<void> {
   const keys = await allKeys(db);
-  if (keys.length === 0) return console.log('There are no API keys.');
   const rows = keys.map(({ id, name, access, prefix, lastUsedAt, revokedAt }) => [
     id,
     {
@@ -16,7 +15,8 @@ export async function listKeys(db: Database): Promise<void> {
       revoked: revokedAt?.toISOString() ?? 'no',
     },
   ]);
-  console.table(Object.fromEntries(rows));
+  if (rows.length === 0) console.log('There are no API keys.');
+  else console.table(Object.fromEntries(rows));
 }
 
 /** Only the key goes to standard output, so that a script can capture it. */

@@ -50,9 +50,9 @@ export function signInRouter(
   const failures = perMinute(FAILURES_PER_MINUTE);
 
   async function conclude(request: Request, response: Response, outcome: SignIn, returnTo = '/') {
-    if (typeof outcome === 'string') return response.redirect(303, `/sign-in?error=${outcome}`);
-    await startSession(request, outcome);
-    response.redirect(303, returnTo);
+    const failed = typeof outcome === 'string';
+    if (!failed) await startSession(request, outcome);
+    response.redirect(303, failed ? `/sign-in?error=${outcome}` : returnTo);
   }
 
   async function start(request: Request, response: Response) {

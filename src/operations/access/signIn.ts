@@ -3,7 +3,7 @@ import type { Member } from '../../domain/member.js';
 import type { SignInFailure } from '../../messages/access.js';
 import { audit } from '../../store/audit.js';
 import type { Queryable } from '../../store/database.js';
-import { findMember, getMember } from '../../store/members.js';
+import { findMember, getMember, getMembers } from '../../store/members.js';
 import { deleteExpiredSignIns, takeLoginLinkIfFresh } from '../../store/signIn.js';
 import { WeComError } from '../../wecom/api.js';
 import { inClientLoginUrl, qrLoginUrl } from '../../wecom/login.js';
@@ -27,8 +27,9 @@ export async function callerWithIdentity(db: Queryable, identity: Identity): Pro
   if ('linkId' in identity) {
     return { name: `link:${identity.linkId}`, role: 'admin', memberId: null, readOnly: false, scope: null };
   }
-  const member = await getMember(db, identity.memberId);
-  const sameSpell = member.statusSince.toISOString() === identity.activeSince;
+  // The row is gone if it was merged into another after a change of userid.
+  const [member] = await getMembers(db, [identity.memberId]);
+  const sameSpell = member?.statusSince.toISOString() === identity.activeSince;
   return sameSpell && hasAccess(member) ? memberCaller(db, member) : null;
 }
 

@@ -1,4 +1,4 @@
-import { after, MINUTE, msBetween, SECOND } from '../../domain/clock.js';
+import { after, MINUTE, SECOND } from '../../domain/clock.js';
 import type { Due } from '../../domain/workflows.js';
 import { findBatch } from '../../store/batches.js';
 import type { Queryable } from '../../store/database.js';
@@ -15,6 +15,7 @@ import {
 import { currentPolicy } from '../../store/policies.js';
 import { WeComError } from '../../wecom/api.js';
 import { hasAccess } from '../access/roles.js';
+import { msUntil } from '../backoff.js';
 import type { Services } from '../services.js';
 import { COMPOSERS, type Card } from './compose.js';
 
@@ -72,7 +73,7 @@ export async function sendNotices(services: Services): Promise<Due> {
   const { db, clock } = services;
   const owed = await owedNotices(db, ATTENTION_GAP_MS, NOTICES_PER_STEP);
   const due = owed.filter((notice) => notice.dueAt <= clock.now());
-  if (due.length === 0) return { inMs: owed[0] ? Math.max(0, msBetween(clock.now(), owed[0].dueAt)) : null };
+  if (due.length === 0) return { inMs: msUntil(owed[0]?.dueAt ?? null, clock.now()) };
 
   const corp = await readCorp(db);
   for (const notice of due) {

@@ -1,4 +1,4 @@
-import { after, MINUTE, msBetween, SECOND } from '../../domain/clock.js';
+import { after, MINUTE, SECOND } from '../../domain/clock.js';
 import type { Due } from '../../domain/workflows.js';
 import { feedPage } from '../../store/feedPages.js';
 import {
@@ -7,6 +7,7 @@ import {
   type DeliveryFailure,
   type Webhook,
 } from '../../store/webhooks.js';
+import { msUntil } from '../backoff.js';
 import type { Services } from '../services.js';
 import { postEvent } from './post.js';
 
@@ -56,7 +57,7 @@ async function deliverSlice({ db, clock, log }: Services, start: Webhook): Promi
 /** The back-off is stored, since every new event wakes the workflow and must not cut it short. */
 function dueOf(webhook: Webhook | undefined, now: Date): Due {
   if (!webhook?.enabled || webhook.lag === 0) return { inMs: null };
-  return { inMs: Math.max(0, msBetween(now, webhook.retryAt ?? now)) };
+  return { inMs: msUntil(webhook.retryAt ?? now, now) };
 }
 
 export async function deliverFeed(services: Services, { webhookId }: { webhookId: number }): Promise<Due> {
