@@ -33,6 +33,15 @@ create index sessions_expire on sessions (expire);
 alter table installation
   add column cookie_secret text not null default (gen_random_uuid()::text || gen_random_uuid()::text);
 
+-- WeCom lets a leaver's userid go to somebody new, who must not inherit their role.
+create function clear_role() returns trigger language plpgsql as $$
+begin
+  new.role := null;
+  return new;
+end $$;
+create trigger role_ends_with_employment before update of status on members
+  for each row when (new.status in ('departed', 'quit') and new.status <> old.status) execute function clear_role();
+
 create index audit_actor on audit (actor, id);
 create index audit_action on audit (action, id);
 

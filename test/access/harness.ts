@@ -88,7 +88,7 @@ export async function startSite(routes: Route[], { publicUrl }: { publicUrl?: st
     corpId,
     temporalUiUrl: null,
     temporalNamespace: 'default',
-    callbacks: { app: null, contacts: null },
+    callbacks: {},
   };
   const api = serveRoutes(routes, { services, config, authenticate: access.authenticate });
   server.on('request', express().use(access.router, api).use(answerWithProblem(services.log)));

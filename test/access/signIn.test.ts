@@ -136,6 +136,16 @@ describe('signing in', () => {
       assert.equal((await me(browser)).status, 401);
     });
 
+    it("does not pass a leaver's role on to the next holder of the userid", async () => {
+      const id = await site.addMember('reissued', { role: 'admin' });
+      const roleAfter = async (status: string) => {
+        for (const next of [status, 'active'])
+          await site.db.run(sql`update members set status = ${next} where id = ${id}`);
+        return (await me(await site.signIn('reissued'))).json.role;
+      };
+      assert.deepEqual([await roleAfter('disabled'), await roleAfter('departed')], ['admin', 'member']);
+    });
+
     it('follows the role at each request', async () => {
       const id = await site.addMember('rising');
       const browser = await site.signIn('rising');
