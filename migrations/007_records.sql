@@ -10,7 +10,9 @@ create table follow_ups (
   created_at  timestamptz not null
 );
 create index follow_ups_customer on follow_ups (customer_id, id);
-create trigger follow_ups_append_only before update or truncate on follow_ups
+-- `author_id` is left out: it follows the member when a change of userid merges two rows of theirs.
+create trigger follow_ups_append_only
+  before update of id, customer_id, text, recorded_by, created_at or truncate on follow_ups
   for each statement execute function refuse_change();
 
 create function is_erased(customer text) returns boolean language sql stable

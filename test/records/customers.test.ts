@@ -83,6 +83,12 @@ describe('customers and groups', () => {
     }
   });
 
+  it("keep a follow-up with its author when the author's two rows are merged", async () => {
+    await corp.post(followUps, { text: '已报价', author: '007' });
+    await corp.query('select merge_member(kept => 3, duplicate => 4)');
+    assert.deepEqual(pluck(await corp.get(followUps), 'author'), ['lisi']);
+  });
+
   it('have a timeline of owners', async () => {
     await corp.query(`insert into owner_changes (customer_id, from_id, to_id, cause, occurred_at)
                       values ('wmA', null, 3, 'wecom', now()), ('wmB', 2, 3, 'review', now()), ('wmA', 3, 2, 'transfer', now())`);
