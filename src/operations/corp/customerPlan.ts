@@ -1,12 +1,11 @@
 /** What to write and publish about one customer, given a fresh read and the events that led to it. No I/O. */
-import { msBetween } from '../../domain/clock.js';
+import { msBetween, SECOND } from '../../domain/clock.js';
 import type { Cue, StoredEvent } from '../../domain/cue.js';
 import type { FeedEntry } from '../../domain/feed.js';
 import type { Member } from '../../domain/member.js';
 import { useridKey } from '../../domain/wecomRules.js';
 import type { Profile, TaggedRelation } from '../../store/corp/profiles.js';
-import type { Owner, Standing } from '../../store/corp/standings.js';
-import type { Installation } from '../../store/installation.js';
+import type { Owner } from '../../store/corp/standings.js';
 import { beforeAdding, isNew } from './arrival.js';
 import { movesOf, wasAssigned, type Move } from './moves.js';
 import { profileOf } from './profile.js';
@@ -19,12 +18,12 @@ export type CustomerEvent = StoredEvent<CustomerCue>;
 export interface Occasion {
   cause: 'wecom' | 'review';
   now: Date;
-  installation: Installation;
+  installedAt: Date;
 }
 
 export interface CustomerPlan {
   id: string;
-  moves: { fromId: number | null; toId: number | null; copied: boolean }[];
+  moves: { fromId: number | null; toId: number | null }[];
   /** As they are afterwards. */
   owners: Owner[];
   lost: boolean;
@@ -63,9 +62,9 @@ interface Case extends Occasion {
 }
 
 /** Without an event to say that they have just come, a relation from before our time is only new to us. */
-function arrivesNew({ reading, said, installation }: Case, { member, relation }: Follower): boolean {
-  const isRecent =
-    relation.createdAt !== null && msBetween(relation.createdAt, installation.installedAt) < 1000;
+function arrivesNew({ reading, said, installedAt }: Case, { member, relation }: Follower): boolean {
+  // WeCom's times are whole seconds.
+  const isRecent = relation.createdAt !== null && msBetween(relation.createdAt, installedAt) < SECOND;
   return (
     (said.additions(member).length > 0 || isRecent) && isNew(reading.standing, reading.relations, relation)
   );
@@ -115,14 +114,6 @@ function ownersAfter(of: Case, moves: Move[]): Owner[] {
   return [...kept, ...gained].map((owner) => afterLeavingAndReturning(of, owner));
 }
 
-/** An event came before the first copy had reached this relation. */
-const isCopied = (of: Case, { from, to }: Move) =>
-  !from &&
-  to !== null &&
-  of.installation.copiedAt === null &&
-  of.said.additions(to.member).length === 0 &&
-  !arrivesNew(of, to);
-
 const isKept = (owners: Owner[]) => owners.some(({ leftAt }) => leftAt === null);
 
 function newsOf(of: Case, { from, to }: Move, owners: Owner[]): FeedEntry[] {
@@ -145,7 +136,7 @@ function newsOf(of: Case, { from, to }: Move, owners: Owner[]): FeedEntry[] {
 
 /** Tells once that nobody has the customer any more, and once that they are back. */
 function lossOrReturn({ reading, said, cause }: Case, moves: Move[], owners: Owner[]) {
-  const { id: customer, lost, owners: before, openTransfers }: Standing = reading.standing;
+  const { id: customer, lost, owners: before, openTransfers } = reading.standing;
   const wasLost = lost && !isKept(before);
   const keeper = owners.find(({ leftAt }) => leftAt === null);
   if (keeper) {
@@ -199,11 +190,10 @@ export function planCustomer(
     moves: moves.map((move) => ({
       fromId: move.from?.id ?? null,
       toId: move.to?.member.id ?? null,
-      copied: isCopied(of, move),
     })),
     owners,
     lost,
-    feed: [...moves.flatMap((move) => (isCopied(of, move) ? [] : newsOf(of, move, owners))), ...feed],
+    feed: [...moves.flatMap((move) => newsOf(of, move, owners)), ...feed],
     profile: profileAfter(of),
     relationTags: reading.followers.map(({ member, relation }) => ({
       customer: id,

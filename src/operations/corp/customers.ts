@@ -64,12 +64,7 @@ export async function applyPlans(tx: Transaction, plans: CustomerPlan[], { cause
     all(({ id, lost }) => ({ id, lost })),
     now,
   );
-  await recordOwnerChanges(
-    tx,
-    moves.filter(({ copied }) => !copied),
-    cause,
-    now,
-  );
+  await recordOwnerChanges(tx, moves, cause, now);
   await markCued(
     tx,
     all(({ cue }) => cue),
@@ -142,9 +137,9 @@ function isAheadOfRead(
 
 async function sync(services: Services, eventsOf: Map<string, CustomerEvent[]>): Promise<number[]> {
   const { db, clock } = services;
-  const installation = await getInstallation(db);
+  const { installedAt } = await getInstallation(db);
   const { results, setbacks } = await actOnCustomers(services, [...eventsOf.keys()], async (tx, readings) => {
-    const occasion: Occasion = { cause: 'wecom', now: clock.now(), installation };
+    const occasion: Occasion = { cause: 'wecom', now: clock.now(), installedAt };
     const outcomes = readings.map((reading) => {
       const events = eventsOf.get(reading.standing.id) ?? [];
       const plan = planCustomer(reading, events, occasion);

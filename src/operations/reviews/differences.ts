@@ -26,7 +26,7 @@ const ACCEPT: Record<DifferenceReview['kind'], Accept> = {
       const occasion: Occasion = {
         cause: 'review',
         now: services.clock.now(),
-        installation: await getInstallation(tx),
+        installedAt: (await getInstallation(tx)).installedAt,
       };
       const plans = readings
         .flatMap((reading) => planCustomer(reading, [], occasion) ?? [])
