@@ -24,6 +24,7 @@ create table batches (
 );
 create unique index batches_one_per_departure on batches (giver_id, departed_at) where kind = 'departure';
 create index batches_giver on batches (giver_id, id);
+create index batches_departed on batches (departed_at) where departed_at is not null;
 create index batches_open on batches (id) where finished_at is null;
 
 -- What the decision module saw, once per decision. Each transfer keeps its own facts and its place in it.
@@ -82,6 +83,7 @@ create index transfers_open on transfers (batch_id) where closed_at is null;
 create index transfers_customer on transfers (customer_id, id);
 create index transfers_group on transfers (group_id, id) where group_id is not null;
 create index transfers_receiver on transfers (receiver_id, id) where receiver_id is not null;
+create index transfers_wanting_child on transfers (batch_id) where child = 'wanted';
 create index transfers_pool on transfers (id) where waiting_for = 'claim';
 
 -- The latest decision about a transfer.
@@ -137,6 +139,7 @@ create table attempts (
 create unique index one_open_attempt on attempts (transfer_id) where ended_at is null;
 create index attempts_reserved on attempts (receiver_id) where ended_at is null;
 create index attempts_sent on attempts (sent_at, receiver_id) where sent_at is not null;
+create index attempts_pair on attempts (pair_id) where pair_id is not null and outcome is distinct from 'completed';
 create index attempts_claimed on attempts (receiver_id, reserved_at) where claimed;
 
 -- Each transfer's timeline.

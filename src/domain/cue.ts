@@ -9,6 +9,8 @@ export type Cue =
   | { type: 'member.deleted'; member: string }
   /** An HR system says that the member has left. */
   | { type: 'member.departed'; member: string }
+  /** Our own cue, at start-up: people may have left while we were away. */
+  | { type: 'departures.check' }
   /** Departments or corp tags changed. */
   | { type: 'directory.changed' }
   | { type: 'relation.added'; member: string; customer: string; welcomeCode?: string; state?: string }

@@ -40,6 +40,9 @@ export interface Batch {
   finishedAt: Date | null;
 }
 
+/** Where a batch stands on its way to being sent: behind a gate, or held until `sendAt`. */
+export type Stage = Pick<Batch, 'gate' | 'gateCause' | 'answerBy' | 'sendAt'>;
+
 export type GateCause = 'policy' | 'before_installation' | 'burst' | 'rolled_back' | 'asked_by_member';
 
 export type OwnWait = Extract<WaitingFor, 'claim' | 'daily_limit' | 'other_transfer' | 'slot'>;

@@ -28,6 +28,19 @@ export const SEARCH_ATTRIBUTES = {
   state: 'HandoverState',
 } as const;
 
+export type Attributes = Partial<Record<keyof typeof SEARCH_ATTRIBUTES, string | null>>;
+
+/** In the shape that Temporal's client and workflow code both take. */
+export const searchAttributePairs = (attributes: Attributes) =>
+  (Object.keys(attributes) as (keyof Attributes)[]).map((name) => ({
+    key: { name: SEARCH_ATTRIBUTES[name], type: 'KEYWORD' as const },
+    value: attributes[name] ?? null,
+  }));
+
+/** A new execution takes no empty attribute. */
+export const initialSearchAttributes = (attributes: Attributes) =>
+  searchAttributePairs(attributes).flatMap(({ key, value }) => (value === null ? [] : { key, value }));
+
 /** What an outbox row can wake. Each but `inbox`, `notices` and `schedules` names a row by its id. */
 export type WakeTarget =
   'inbox' | 'batch' | 'transfer' | 'confirmation' | 'reconciliation' | 'webhook' | 'notices' | 'schedules';
@@ -43,6 +56,12 @@ export const workflowIds = {
   inbox: 'inbox',
   notices: 'notices',
 };
+
+/** The inverse of `workflowIds.transfer`; null for an id that an operator made up. */
+export function parseTransferWorkflowId(workflowId: string): { batchId: number; customer: string } | null {
+  const [, batchId, customer] = /^[^/]+\/[^/]+\/(\d{1,15})\/(.+)$/.exec(workflowId) ?? [];
+  return customer ? { batchId: Number(batchId), customer } : null;
+}
 
 export interface BatchInput {
   batchId: number;
@@ -62,6 +81,26 @@ export interface TransferView {
   problem: string | null;
   /** A duration, since a workflow's clock is not the business clock. */
   deadlineInMs: number | null;
+}
+
+/** A parent's batch, after a round of work. */
+export interface Progress extends Due {
+  /** For the search attribute: `approval`, `consent`, `running`, `finished`, or `manual` for groups. */
+  state: string;
+  details: string;
+}
+
+export interface Child extends TransferInput {
+  workflowId: string;
+  customer: string;
+  giver: string;
+}
+
+/** An operator's `retry` signal. */
+export interface RetryRequest {
+  receiver: string | null;
+  /** The same for a signal that a reset applies again. */
+  signalId: string;
 }
 
 /** When a step wants to run again; null if only a wake-up can give it more to do. */

@@ -9,3 +9,8 @@ export const unknownMember = (userid: string): Text => ({
   zh: `没有账号为“${userid}”的成员。`,
   en: `There is no member with the userid "${userid}".`,
 });
+
+export const otherCorp = (storedCorpId: string): Text => ({
+  zh: `这个数据库属于企业 ${storedCorpId}，与 WECOM_CORP_ID 不符。每个企业需要单独的数据库。`,
+  en: `This database belongs to the corp ${storedCorpId}, not to the one in WECOM_CORP_ID. Each corp needs a database of its own.`,
+});

@@ -1,5 +1,5 @@
 import sql from 'sql-template-tag';
-import type { Transaction } from './database.js';
+import type { Queryable, Transaction } from './database.js';
 
 export interface IdempotencyKey {
   actor: string;
@@ -21,3 +21,6 @@ export async function takeKey(tx: Transaction, { actor, key, fingerprint }: Idem
 
 export const recordCreated = (tx: Transaction, { actor, key }: IdempotencyKey, id: number) =>
   tx.run(sql`update idempotency_keys set created_id = ${id} where actor = ${actor} and key = ${key}`);
+
+export const isKeyTaken = async (db: Queryable, { actor, key }: IdempotencyKey) =>
+  (await db.run(sql`select from idempotency_keys where actor = ${actor} and key = ${key}`)) > 0;

@@ -1,0 +1,173 @@
+/** The confirmation of one giver, receiver and route. Events only make it look sooner. */
+import pMap from 'p-map';
+import type { Pair } from '../../domain/attempt.js';
+import { after, earliest, latest, MINUTE, msBetween } from '../../domain/clock.js';
+import type { Member } from '../../domain/member.js';
+import { durationMs, type Policy } from '../../domain/policy.js';
+import { groupBy } from '../../domain/sets.js';
+import { PARALLEL_READS, useridKey } from '../../domain/wecomRules.js';
+import type { Due } from '../../domain/workflows.js';
+import {
+  findPair,
+  markPairRead,
+  markWaiting,
+  sentAttemptsOfPair,
+  type Attempt,
+} from '../../store/attempts.js';
+import { customersOwnedBy } from '../../store/facts.js';
+import { getMember, lockMembers } from '../../store/members.js';
+import { currentPolicy } from '../../store/policies.js';
+import { getTransfers } from '../../store/transfers.js';
+import { isUnreadable, type TransferResult } from '../../wecom/api.js';
+import { msUntil, nextLook } from '../backoff.js';
+import { leaseMs } from '../sending/shards.js';
+import type { Services } from '../services.js';
+import { completeAttempts } from '../transfers/complete.js';
+import { handToAPerson, suspendReceiver } from '../transfers/fail.js';
+import { findingOf, readResults, summarize, type Finding } from './results.js';
+import { settleSilence, transferIdsOf, unchangedSince, type Look } from './silence.js';
+
+/** A row may trail its event, so a cue is followed up for this long. */
+const CUE_LASTS_MS = 2 * MINUTE;
+
+/** A burst of events shares its reads. */
+const READ_GAP_MS = 500;
+
+export async function confirmPair(services: Services, { pairId }: { pairId: number }): Promise<Due> {
+  const { db, clock } = services;
+  const policy = await currentPolicy(db);
+  const dueInMs = async () => {
+    const [pair, attempts] = await Promise.all([findPair(db, pairId), sentAttemptsOfPair(db, pairId)]);
+    return msUntil(
+      earliest(attempts.map((attempt) => nextReadFor(attempt, pair?.readAt ?? null, policy))),
+      clock.now(),
+    );
+  };
+  const inMs = await dueInMs();
+  if (inMs !== 0) return { inMs };
+  await readPair(services, pairId);
+  return { inMs: await dueInMs() };
+}
+
+function nextReadFor(attempt: Attempt, readAt: Date | null, policy: Policy): Date | null {
+  const { live, state, calledAt, cuedAt, deadline } = attempt;
+  if (cuedAt && (!readAt || cuedAt >= readAt)) return readAt ? after(readAt, READ_GAP_MS) : cuedAt;
+  if (!live) return null;
+  const lastLook = latest(calledAt, readAt);
+  const pollMs = durationMs(policy.timing.poll);
+  return earliest([
+    after(lastLook, pollMs),
+    cuedAt && msBetween(cuedAt, lastLook) < CUE_LASTS_MS ? nextLook(cuedAt, lastLook, pollMs) : null,
+    state === 'initiated' ? deadline : null,
+  ]);
+}
+
+/** Reads WeCom now and acts on it. Returns the transfers that WeCom still reports as waiting. */
+export async function readPair(services: Services, pairId: number): Promise<number[]> {
+  const { db, clock, log } = services;
+  const [pair, policy] = await Promise.all([findPair(db, pairId), currentPolicy(db)]);
+  if (!pair) return [];
+  const [giver, receiver] = await Promise.all([getMember(db, pair.giverId), getMember(db, pair.receiverId)]);
+  const readAt = clock.now();
+  const seen = await sentAttemptsOfPair(db, pairId);
+  if (seen.length === 0) return [];
+  const results = await readResults(services, {
+    route: pair.route,
+    giver: giver.userid,
+    receiver: receiver.userid,
+  });
+  const rowsOf = ({ subject }: Attempt): TransferResult[] => results?.get(subject) ?? [];
+
+  const traceless = seen.filter((attempt) => findingOf(attempt, rowsOf(attempt)) === 'nothing');
+  const worthAsking = traceless.filter(
+    ({ live, accepted, lateAnswer, cuedAt, calledAt }) =>
+      live &&
+      (cuedAt !== null ||
+        ((accepted || lateAnswer !== null) && msBetween(calledAt, readAt) >= durationMs(policy.timing.poll))),
+  );
+  const takenOver = await takenOverByFollowers(services, { ...pair, giver, receiver }, worthAsking);
+  // An attempt is judged as it stood before the read: an event that came since speaks of later rows.
+  const findings = new Map<number, Finding>(
+    seen.map((attempt) => [
+      attempt.id,
+      takenOver.has(attempt.id) ? 'done' : findingOf(attempt, rowsOf(attempt)),
+    ]),
+  );
+
+  return db.transaction(async (tx) => {
+    await lockMembers(tx, [giver.id, receiver.id]);
+    const attempts = unchangedSince(seen, await sentAttemptsOfPair(tx, pairId));
+    const found = groupBy(attempts, ({ id }) => findings.get(id));
+    const look = {
+      ...{ tx, policy, readAt, giverId: giver.id, leaseMs: leaseMs(services), now: clock.now() },
+      receiver: await getMember(tx, receiver.id),
+    };
+    await markPairRead(tx, pairId, readAt);
+    await applyFindings(look, found, rowsOf);
+    const completed = transferIdsOf(found.get('done') ?? []);
+    if (completed.length > 0) log.info({ pairId, transferIds: completed }, 'Transfers confirmed');
+    return transferIdsOf(found.get('waiting') ?? []);
+  });
+}
+
+async function applyFindings(
+  look: Look,
+  found: Map<Finding | undefined, Attempt[]>,
+  rowsOf: (attempt: Attempt) => TransferResult[],
+): Promise<void> {
+  const { tx, receiver, now } = look;
+  const live = (finding: Finding) => (found.get(finding) ?? []).filter((attempt) => attempt.live);
+  const failureOf = async (finding: Finding) => ({
+    ...look,
+    receiverId: receiver.id,
+    transfers: await getTransfers(tx, transferIdsOf(live(finding))),
+  });
+
+  await completeAttempts(tx, found.get('done') ?? [], receiver.id, now);
+  if (live('refused').length > 0)
+    await handToAPerson(await failureOf('refused'), { code: 'customer_refused' });
+  if (live('receiver_full').length > 0) {
+    await suspendReceiver(await failureOf('receiver_full'), 'full', { code: 'receiver_full' });
+  }
+  const waiting = live('waiting').map((attempt) => ({
+    id: attempt.id,
+    old: summarize(rowsOf(attempt)),
+    expectedAt: rowsOf(attempt).find(({ status }) => status === 'waiting')?.takeoverAt ?? null,
+  }));
+  if (waiting.length > 0) await markWaiting(tx, waiting, now);
+  await settleSilence(look, live('waiting'), live('nothing'));
+}
+
+/**
+ * Rows can vanish, or be unreadable. Then the customer's followers confirm an attempt, where they leave no
+ * doubt: an active giver must be gone from them, and a leaver's receiver must be new among them.
+ */
+async function takenOverByFollowers(
+  { db, wecom }: Services,
+  { route, giver, receiver }: Pair & { giver: Member; receiver: Member },
+  attempts: Attempt[],
+): Promise<Set<number>> {
+  if (attempts.length === 0) return new Set();
+  const followedBefore = new Set(
+    await customersOwnedBy(
+      db,
+      receiver.id,
+      attempts.map(({ subject }) => subject),
+    ),
+  );
+  const giverWouldShow = route === 'on_job' && giver.status === 'active';
+  const confirmed = await pMap(
+    attempts.filter(({ subject }) => giverWouldShow || !followedBefore.has(subject)),
+    async ({ id, subject }) => {
+      const customer = await wecom.getCustomer(subject).catch((error: unknown) => {
+        if (isUnreadable(error)) return null;
+        throw error;
+      });
+      const follows = ({ userid }: Member) =>
+        customer?.followers.some((follower) => useridKey(follower.userid) === useridKey(userid));
+      return follows(receiver) && !(route === 'on_job' && follows(giver)) ? [id] : [];
+    },
+    { concurrency: PARALLEL_READS },
+  );
+  return new Set(confirmed.flat());
+}

@@ -1,0 +1,53 @@
+import type { BatchInput } from '../../domain/workflows.js';
+import { ensurePair } from '../../store/attempts.js';
+import { lockMembers } from '../../store/members.js';
+import { wake } from '../../store/outbox.js';
+import { saveOldResults } from '../../store/queues.js';
+import { readResults, summarize } from '../confirming/results.js';
+import type { Services } from '../services.js';
+import { sendDue, type Carrier } from './shards.js';
+
+/** The confirmation has nothing to do at once, and starting it would only slow the shards that follow. */
+const CONFIRMATION_DELAY_MS = 1000;
+
+const customers: Carrier = {
+  /** Results name no attempt, so the rows from before this one are noted: once for the whole queue. */
+  async prepare(services, { queue, giver, receiver }, queued) {
+    if (queue.resend || queued.every(({ isDue, knowsOldResults }) => !isDue || knowsOldResults))
+      return queued;
+    const results = await readResults(services, {
+      route: queue.route,
+      giver: giver.userid,
+      receiver: receiver.userid,
+    });
+    const seen = queued.map(({ id, subject }) => ({
+      transferId: id,
+      old: summarize(results?.get(subject) ?? []),
+    }));
+    await services.db.transaction(async (tx) => {
+      await lockMembers(tx, [giver.id]);
+      await saveOldResults(tx, seen, receiver.id);
+    });
+    return queued;
+  },
+
+  rooms: () => Promise.resolve([]),
+
+  async watch(tx, { queue, giver }) {
+    const pairId = await ensurePair(tx, { ...queue, giverId: giver.id });
+    await wake(tx, 'confirmation', [pairId], CONFIRMATION_DELAY_MS);
+    return pairId;
+  },
+
+  call: ({ wecom }, { batch, queue, giver, receiver }, subjects) =>
+    wecom.transferCustomers({
+      route: queue.route,
+      giver: giver.userid,
+      receiver: receiver.userid,
+      customers: subjects,
+      message: batch.message,
+    }),
+};
+
+export const sendDueCustomers = (services: Services, { batchId }: BatchInput) =>
+  sendDue(services, batchId, customers);

@@ -1,0 +1,122 @@
+/** Turns outbox rows into signals. It keeps no jobs: a row means only "wake this workflow". */
+import { setTimeout as sleep } from 'node:timers/promises';
+import { WorkflowNotFoundError, type Client } from '@temporalio/client';
+import pMap from 'p-map';
+import { SECOND } from '../domain/clock.js';
+import { distinct, groupBy, idsOf } from '../domain/sets.js';
+import { initialSearchAttributes, SIGNALS } from '../domain/workflows.js';
+import { addressesOf, type Address } from '../operations/executions/addresses.js';
+import type { Services } from '../operations/services.js';
+import { deleteWakes, leaseWakes, postponeWakes, type Lane, type Wake } from '../store/outbox.js';
+import { registerSchedules, registerSearchAttributes } from './schedules.js';
+
+const ROWS_PER_LEASE: Record<Lane, number> = { children: 200, others: 5000 };
+const PARALLEL_SIGNALS = 16;
+const SIGNAL_TIMEOUT_MS = 5 * SECOND;
+
+/** A row whose relay died comes back after this. One that is delivered twice does no harm. */
+const LEASE_MS = 10 * SECOND;
+
+/** For rows that other processes wrote, or that were not due yet. Our own are seen at once. */
+const IDLE_MS = 200;
+const AFTER_FAILURE_MS = SECOND;
+
+export function startRelay(
+  services: Services,
+  temporal: Client,
+  taskQueue: string,
+): { stop(): Promise<void> } {
+  const { db, log } = services;
+  let isStopping = false;
+  let registered: Promise<void> | null = null;
+
+  async function signal({ workflowId, view, start }: Address): Promise<void> {
+    if (start) {
+      await temporal.workflow.signalWithStart(start.type, {
+        workflowId,
+        taskQueue,
+        signal: SIGNALS.wake,
+        args: start.input ? [start.input] : [],
+        staticSummary: start.summary,
+        typedSearchAttributes: initialSearchAttributes(start.attributes ?? {}),
+      });
+      return;
+    }
+    const handle = temporal.workflow.getHandle(workflowId);
+    await (view ? handle.signal(SIGNALS.stateChanged, view) : handle.signal(SIGNALS.wake)).catch(
+      (error: unknown) => {
+        // It has closed. If it should be running, the watch restarts it.
+        if (!(error instanceof WorkflowNotFoundError)) throw error;
+      },
+    );
+  }
+
+  async function deliver(wakes: [Wake, ...Wake[]]): Promise<void> {
+    const { target } = wakes[0];
+    const failed = new Map<number, unknown>();
+    const attempt = (subjectId: number, send: () => Promise<void>) =>
+      temporal
+        .withDeadline(Date.now() + SIGNAL_TIMEOUT_MS, send)
+        .catch((error: unknown) => failed.set(subjectId, error));
+
+    if (target === 'schedules') {
+      await attempt(wakes[0].subjectId, () => registerSchedules(services, temporal, taskQueue));
+    } else {
+      const addresses = await addressesOf(
+        services,
+        target,
+        distinct(wakes.map(({ subjectId }) => subjectId)),
+      );
+      const send = (address: Address) => attempt(address.subjectId, () => signal(address));
+      await pMap(addresses, send, { concurrency: PARALLEL_SIGNALS });
+    }
+    await deleteWakes(db, idsOf(wakes.filter(({ subjectId }) => !failed.has(subjectId))));
+    if (failed.size === 0) return;
+    log.warn(
+      { target, failed: failed.size, err: [...failed.values()][0] },
+      'Temporal did not take a wake-up',
+    );
+    await postponeWakes(db, idsOf(wakes.filter(({ subjectId }) => failed.has(subjectId))), AFTER_FAILURE_MS);
+    // Temporal may be down, or may have come back without its state.
+    registered = null;
+  }
+
+  const register = () =>
+    (registered ??= temporal
+      .withDeadline(Date.now() + SIGNAL_TIMEOUT_MS, () => registerSearchAttributes(services, temporal))
+      .catch((error: unknown) => {
+        registered = null;
+        throw error;
+      }));
+
+  function runLane(lane: Lane): { interrupt(): void; finished: Promise<void> } {
+    let interrupt = () => undefined as unknown;
+    async function run(): Promise<void> {
+      while (!isStopping) {
+        // Made before the lease, so that a row committed meanwhile cuts the pause short.
+        const interrupted = new Promise((resolve) => (interrupt = () => resolve(undefined)));
+        try {
+          await register();
+          const wakes = await leaseWakes(db, lane, ROWS_PER_LEASE[lane], LEASE_MS);
+          await Promise.all([...groupBy(wakes, ({ target }) => target).values()].map(deliver));
+          if (wakes.length === 0) await Promise.race([interrupted, sleep(IDLE_MS)]);
+        } catch (error) {
+          log.warn({ err: error }, 'The relay cannot reach PostgreSQL or Temporal');
+          await sleep(AFTER_FAILURE_MS);
+        }
+      }
+    }
+    return { finished: run(), interrupt: () => void interrupt() };
+  }
+
+  const lanes = [runLane('others'), runLane('children')];
+  const interruptAll = () => lanes.forEach((lane) => lane.interrupt());
+  db.onOutboxWritten(interruptAll);
+  return {
+    async stop() {
+      isStopping = true;
+      interruptAll();
+      await Promise.all(lanes.map(({ finished }) => finished));
+    },
+  };
+}

@@ -1,0 +1,131 @@
+/** Wires the product together and starts it. */
+import { once } from 'node:events';
+import { createServer, type Server } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { Client, Connection } from '@temporalio/client';
+import type { WorkflowBundleOption } from '@temporalio/worker';
+import type { Router } from 'express';
+import type { Logger } from 'pino';
+import { createAccess, ensureAdminKey } from '../api/access/index.js';
+import { createApp } from '../api/app.js';
+import { systemClock, type Clock } from '../domain/clock.js';
+import { prepareInstallation } from '../operations/installation.js';
+import type { Services } from '../operations/services.js';
+import type { Database } from '../store/database.js';
+import { sharedRateLimit, sharedTokens } from '../store/wecomAccess.js';
+import { createWeComClient } from '../wecom/client.js';
+import type { WeComClientOptions } from '../wecom/options.js';
+import type { Config } from './config.js';
+import { createMetrics } from './metrics.js';
+import { originOf } from './origin.js';
+import { startRelay } from './relay.js';
+import { findTemporal, openStorage, Teardown } from './storage.js';
+import { startWorker } from './worker.js';
+
+export type ProcessRole = 'all' | 'api' | 'worker';
+
+export interface StartOptions {
+  log: Logger;
+  role?: ProcessRole;
+  clock?: Clock;
+  /** For the demo and tests: the simulator's origin, where anybody can sign in as anyone. */
+  loginOrigin?: string;
+  /** For the demo: routes of its own. */
+  extraRoutes?: (services: Services) => Router[];
+  /** For tests, which build their own bundle and cannot wait out WeCom's blocks. */
+  workflowBundle?: WorkflowBundleOption;
+  wecomBackoff?: Pick<WeComClientOptions, 'throttledForMs' | 'badSecretBackoffMs'>;
+}
+
+export interface Handover {
+  services: Services;
+  temporal: Client;
+  /** Null in the role `worker`. */
+  url: string | null;
+  temporalUiUrl?: string;
+  /** Made at the first start if `HANDOVER_ADMIN_KEY` is unset. It cannot be shown again. */
+  newAdminKey: string | null;
+  /** Rejects if the worker fails for good. It never resolves. */
+  failure: Promise<never>;
+  /** Finishes the requests and steps under way, then stops all that was started. */
+  stop(): Promise<void>;
+}
+
+export async function startHandover(config: Config, options: StartOptions): Promise<Handover> {
+  const teardown = new Teardown();
+  try {
+    return { ...(await start(config, options, teardown)), stop: () => teardown.run() };
+  } catch (error) {
+    await teardown.run();
+    throw error;
+  }
+}
+
+async function start(config: Config, options: StartOptions, teardown: Teardown) {
+  const { log, role = 'all', clock = systemClock } = options;
+  const { namespace, taskQueue } = config.temporal;
+  const db = await openStorage(config, log, teardown);
+  const { connection, uiUrl: temporalUiUrl } = await findTemporal(config, log, teardown);
+  // Lazy, so that the API takes callbacks and requests while Temporal is down.
+  const temporal = new Client({ connection: Connection.lazy(connection), namespace });
+  teardown.add(() => temporal.connection.close());
+
+  const server = role === 'worker' ? null : await listen(config, teardown);
+  const url = originOf(config.host, server ? (server.address() as AddressInfo).port : config.port);
+  const metrics = createMetrics();
+  const wecom = weComClientOf(config, db, { ...options.wecomBackoff, onCall: metrics.countCall });
+  const services = {
+    db,
+    wecom,
+    clock,
+    log,
+    wecomTimeoutMs: config.wecom.timeoutMs,
+    publicUrl: config.publicUrl ?? url,
+  };
+  const { corpId, agentId } = config.wecom;
+  server?.on(
+    'request',
+    createApp({
+      services,
+      config: { corpId, temporalUiUrl, temporalNamespace: namespace, callbacks: config.callbacks },
+      access: createAccess({
+        services,
+        corpId,
+        agentId,
+        adminKey: config.adminKey,
+        loginOrigin: options.loginOrigin,
+      }),
+      metrics: metrics.render,
+      extra: options.extraRoutes?.(services),
+    }),
+  );
+  await prepareInstallation(services, corpId);
+
+  const relay = startRelay(services, temporal, taskQueue);
+  teardown.add(() => relay.stop());
+  const worker =
+    role === 'api' ? null : await startWorker(services, temporal, { ...options, connection, taskQueue });
+  if (worker) teardown.add(() => worker.stop());
+  return {
+    services,
+    temporal,
+    url: server && url,
+    temporalUiUrl,
+    newAdminKey: server && !config.adminKey ? await ensureAdminKey(db) : null,
+    failure: new Promise<never>((_resolve, reject) => void worker?.running.catch(reject)),
+  };
+}
+
+export const weComClientOf = (config: Config, db: Database, options: Partial<WeComClientOptions> = {}) =>
+  createWeComClient({ ...config.wecom, tokens: sharedTokens(db), limiter: sharedRateLimit(db), ...options });
+
+async function listen({ host, port }: Config, teardown: Teardown): Promise<Server> {
+  const server = createServer().listen(port, host);
+  await once(server, 'listening');
+  teardown.add(async () => {
+    // A keep-alive connection that is busy now would otherwise hold the server open for as long as it is used.
+    server.prependListener('request', (_request, response) => response.setHeader('Connection', 'close'));
+    await once(server.close(), 'close');
+  });
+  return server;
+}

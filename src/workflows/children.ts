@@ -1,0 +1,43 @@
+import { WorkflowExecutionAlreadyStartedError } from '@temporalio/common';
+import { sleep, startChild } from '@temporalio/workflow';
+import { initialSearchAttributes, type BatchInput, type Child } from '../domain/workflows.js';
+import { customerTransfer } from './customerTransfer.js';
+import { steps } from './steps.js';
+
+/** Last in the task queue, so that thousands of children never keep a send or a confirmation waiting. */
+const LOWEST_PRIORITY = 5;
+
+/** Starts one page of the children that are wanted, no faster than the policy's rate. */
+export async function startNextChildren(input: BatchInput): Promise<void> {
+  const { children, childrenPerSecond } = await steps.nextChildren(input);
+  if (children.length === 0) return;
+  const earliestEnd = Date.now() + (1000 * children.length) / childrenPerSecond;
+
+  await Promise.all(children.map((child) => startOnce(input, child)));
+  const started = children.map(({ transferId, view }) => ({ transferId, version: view.version }));
+  await steps.childrenStarted({ ...input, started });
+
+  if (Date.now() < earliestEnd) await sleep(earliestEnd - Date.now(), { summary: 'Rate of children' });
+}
+
+async function startOnce({ batchId }: BatchInput, { workflowId, transferId, customer, giver, view }: Child) {
+  try {
+    await startChild(customerTransfer, {
+      workflowId,
+      args: [{ transferId, view }],
+      // The parent continues as new, and may be cancelled, while its children wait on.
+      parentClosePolicy: 'ABANDON',
+      cancellationType: 'ABANDON',
+      priority: { priorityKey: LOWEST_PRIORITY },
+      staticSummary: `Customer \`${customer}\` of \`${giver}\`, transfer ${transferId}`,
+      typedSearchAttributes: initialSearchAttributes({
+        batch: String(batchId),
+        giver,
+        receiver: view.receiver,
+        state: view.state,
+      }),
+    });
+  } catch (error) {
+    if (!(error instanceof WorkflowExecutionAlreadyStartedError)) throw error;
+  }
+}

@@ -1,0 +1,10 @@
+export { confirmation } from './confirmation.js';
+export { customerTransfer } from './customerTransfer.js';
+export { departure } from './departure.js';
+export { groupTransfer } from './groupTransfer.js';
+export { inbox } from './inbox.js';
+export { inServiceTransfer } from './inServiceTransfer.js';
+export { notices } from './notices.js';
+export { reconciliation } from './reconciliation.js';
+export { watch } from './watch.js';
+export { webhookDelivery } from './webhookDelivery.js';

@@ -1,0 +1,14 @@
+import { proxyActivities } from '@temporalio/workflow';
+import type { Activities } from '../activities/index.js';
+import { PERSISTENT } from './steps.js';
+
+// The next poll is the retry.
+const once = proxyActivities<Activities>({ ...PERSISTENT, retry: { maximumAttempts: 1 } });
+
+/** Runs at every poll, so that nothing depends on an event arriving or a workflow surviving. */
+export async function watch(): Promise<void> {
+  const duties = [once.watchCorp(), once.reviewOverduePool(), once.reviveWorkflows()];
+  // One duty's failure cuts no other short, and still fails the run.
+  await Promise.allSettled(duties);
+  await Promise.all(duties);
+}
