@@ -13,6 +13,8 @@ export interface RouteConfig {
   /** Where people open the Temporal Web UI. */
   temporalUiUrl?: string;
   temporalNamespace: string;
+  /** The company is made up, and `/demo` has controls for it. */
+  demo?: boolean;
   callbacks: Partial<Record<CallbackSource, CallbackKeys>>;
 }
 

@@ -8,6 +8,7 @@ import type { Router } from 'express';
 import type { Logger } from 'pino';
 import { createAccess, ensureAdminKey } from '../api/access/index.js';
 import { createApp } from '../api/app.js';
+import { consoleFiles } from '../api/consoleFiles.js';
 import { systemClock, type Clock } from '../domain/clock.js';
 import { prepareInstallation } from '../operations/installation.js';
 import type { Services } from '../operations/services.js';
@@ -30,6 +31,8 @@ export interface StartOptions {
   clock?: Clock;
   /** For the demo and tests: the simulator's origin, where anybody can sign in as anyone. */
   loginOrigin?: string;
+  /** Tells the console that the company is made up, and that `extraRoutes` serves `/demo`. */
+  demo?: boolean;
   /** For the demo: routes of its own. */
   extraRoutes?: (services: Services) => Router[];
   /** For tests, which build their own bundle and cannot wait out WeCom's blocks. */
@@ -83,11 +86,12 @@ async function start(config: Config, options: StartOptions, teardown: Teardown) 
     publicUrl: config.publicUrl ?? url,
   };
   const { corpId, agentId } = config.wecom;
+  const demo = options.demo && options.loginOrigin !== undefined;
   server?.on(
     'request',
     createApp({
       services,
-      config: { corpId, temporalUiUrl, temporalNamespace: namespace, callbacks: config.callbacks },
+      config: { corpId, temporalUiUrl, temporalNamespace: namespace, callbacks: config.callbacks, demo },
       access: createAccess({
         services,
         corpId,
@@ -96,7 +100,7 @@ async function start(config: Config, options: StartOptions, teardown: Teardown) 
         loginOrigin: options.loginOrigin,
       }),
       metrics: metrics.render,
-      extra: options.extraRoutes?.(services),
+      extra: [...(options.extraRoutes?.(services) ?? []), consoleFiles()],
     }),
   );
   await prepareInstallation(services, corpId);

@@ -32,6 +32,7 @@ describe('API keys', () => {
       role: 'admin',
       readOnly: false,
       csrfToken: null,
+      demo: false,
     });
     const list = await site.admin.call('/v1/keys');
     assert.ok(list.json.items.find((item) => item.id === id).lastUsedAt);

@@ -36,7 +36,13 @@ describe('signing in', () => {
         assert.equal(back.location, '/batches/7?state=manual');
         assert.match(back.setCookie, /^handover=.*; HttpOnly; SameSite=Lax$/);
         const { csrfToken, ...who } = (await me(browser)).json;
-        assert.deepEqual(who, { userid: 'Rep01', name: '张伟', role: 'member', readOnly: false });
+        assert.deepEqual(who, {
+          userid: 'Rep01',
+          name: '张伟',
+          role: 'member',
+          readOnly: false,
+          demo: false,
+        });
         assert.match(csrfToken, /^[\da-f]{64}$/);
         assert.equal((await me(earlier)).status, 401);
       });

@@ -19,9 +19,10 @@ export const meRoute = route({
       role: z.enum(ROLES),
       readOnly: z.boolean(),
       csrfToken: z.string().nullable().describe('With a cookie, send it as X-CSRF-Token on all but GET'),
+      demo: z.boolean().describe('The company is made up, and WeCom is the simulator'),
     })
     .meta({ id: 'Me' }),
-  async handle({ services, caller, language }) {
+  async handle({ services, config, caller, language }) {
     const member = caller.memberId === null ? null : await getMember(services.db, caller.memberId);
     return {
       userid: member?.userid ?? null,
@@ -29,6 +30,7 @@ export const meRoute = route({
       role: caller.role,
       readOnly: caller.readOnly,
       csrfToken: hasSession(caller) ? caller.csrfToken : null,
+      demo: config.demo === true,
     };
   },
 });
