@@ -40,7 +40,9 @@ const LAYERS = {
   },
   simulator: { uses: [] },
   console: { uses: ['domain', 'messages'], types: ['api/'] },
-  cli: { uses: ['domain', 'messages', 'files', 'wecom', 'store', 'operations', 'runtime', 'simulator'] },
+  cli: {
+    uses: ['domain', 'messages', 'files', 'wecom', 'store', 'operations', 'api', 'runtime', 'simulator'],
+  },
 };
 
 /** How many `../` lead from a file to src depends on its depth, so each depth has its own rule. */

@@ -6,7 +6,7 @@ import type { Services } from '../operations/services.js';
 import { callbackRouter } from './callbacks.js';
 import { openApiDocument } from './openapi.js';
 import { answerWithProblem } from './problems.js';
-import type { RouteConfig } from './route.js';
+import type { Route, RouteConfig } from './route.js';
 import { healthRouter } from './routes/health.js';
 import { ROUTES } from './routes/index.js';
 import { serveRoutes, type RouteContext } from './serveRoutes.js';
@@ -20,7 +20,9 @@ export interface AppOptions {
   access: { router: Router; authenticate: RouteContext['authenticate'] };
   /** In Prometheus's text format. */
   metrics: () => Promise<string>;
-  /** Mounted last, and never asked about `/v1`: the console's files, the demo's controls. */
+  /** Served and guarded like the API's own, but not in its document: the demo's controls. */
+  extraRoutes?: Route[];
+  /** Mounted last, and never asked about `/v1`: the console's files. */
   extra?: Router[];
 }
 
@@ -43,7 +45,8 @@ function refuseUnknownRoute(): never {
   throw new Refusal('not_found', 'no_such_route', noSuchRoute);
 }
 
-export function createApp({ services, config, access, metrics, extra = [] }: AppOptions): Express {
+export function createApp(options: AppOptions): Express {
+  const { services, config, access, metrics, extraRoutes = [], extra = [] } = options;
   const context = { services, config, authenticate: access.authenticate };
   const document = openApiDocument(ROUTES);
   const app = express().disable('etag');
@@ -51,7 +54,7 @@ export function createApp({ services, config, access, metrics, extra = [] }: App
   app.get('/openapi.json', (_request, response) => {
     response.json(document);
   });
-  app.use(access.router, healthRouter(context, metrics), serveRoutes(ROUTES, context));
+  app.use(access.router, healthRouter(context, metrics), serveRoutes([...ROUTES, ...extraRoutes], context));
   app.use(['/v1', '/callbacks'], refuseUnknownRoute);
   app.use(...extra, refuseUnknownRoute);
   app.use(answerWithProblem(services.log));

@@ -11,6 +11,14 @@ const program = new Command('handover')
   .showHelpAfterError();
 
 program
+  .command('demo')
+  .description('try everything on a made-up company; needs no settings and keeps nothing')
+  .option('--once', 'exit after the story, with status 0 if the invariants held')
+  .action(async (options: { once?: boolean }) => {
+    process.exitCode = await (await import('./demo/index.js')).runDemo(options);
+  });
+
+program
   .command('serve')
   .description('run the API, the console and the worker, set up by environment variables')
   .addOption(
@@ -58,6 +66,18 @@ keys
   .description('revoke a key')
   .argument('<name>')
   .action((name: string) => withDatabase(async (db) => (await import('./keys.js')).revokeKey(db, name)));
+
+program
+  .command('simulator')
+  .description('run a stand-in for WeCom with a made-up company, and print the settings that reach it')
+  .option('--host <host>', 'where to listen; its control API has no key', '127.0.0.1')
+  .option('--port <port>', 'the port to listen on', '4000')
+  .option('--members <count>', 'members of the company', '30')
+  .option('--customers <count>', 'relations between a customer and a member', '3000')
+  .option('--groups <count>', 'group chats', '60')
+  .option('--callback-base <url>', "Handover's address, for callbacks", 'http://127.0.0.1:3000')
+  .option('--takeover-delay <duration>', 'how long a transfer takes; WeCom takes 24h', '30s')
+  .action(async (options: unknown) => (await import('./simulator.js')).runSimulator(options));
 
 await program.parseAsync().catch((error: unknown) => {
   console.error(explainFailure(error));

@@ -4,11 +4,11 @@ import { createServer, type Server } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { Client, Connection } from '@temporalio/client';
 import type { WorkflowBundleOption } from '@temporalio/worker';
-import type { Router } from 'express';
 import type { Logger } from 'pino';
 import { createAccess, ensureAdminKey } from '../api/access/index.js';
 import { createApp } from '../api/app.js';
 import { consoleFiles } from '../api/consoleFiles.js';
+import type { Route } from '../api/route.js';
 import { systemClock, type Clock } from '../domain/clock.js';
 import { prepareInstallation } from '../operations/installation.js';
 import type { Services } from '../operations/services.js';
@@ -34,7 +34,7 @@ export interface StartOptions {
   /** Tells the console that the company is made up, and that `extraRoutes` serves `/demo`. */
   demo?: boolean;
   /** For the demo: routes of its own. */
-  extraRoutes?: (services: Services) => Router[];
+  extraRoutes?: Route[];
   /** For tests, which build their own bundle and cannot wait out WeCom's blocks. */
   workflowBundle?: WorkflowBundleOption;
   wecomBackoff?: Pick<WeComClientOptions, 'throttledForMs' | 'badSecretBackoffMs'>;
@@ -100,7 +100,8 @@ async function start(config: Config, options: StartOptions, teardown: Teardown) 
         loginOrigin: options.loginOrigin,
       }),
       metrics: metrics.render,
-      extra: [...(options.extraRoutes?.(services) ?? []), consoleFiles()],
+      extraRoutes: options.extraRoutes,
+      extra: [consoleFiles()],
     }),
   );
   await prepareInstallation(services, corpId);
