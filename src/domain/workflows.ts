@@ -67,6 +67,13 @@ export interface BatchInput {
   batchId: number;
 }
 
+export interface StartedChildren extends BatchInput {
+  started: { transferId: number; version: number }[];
+}
+
+/** A run that has just started a page of children leaves it to the next to record that. */
+export type ParentInput = BatchInput & Partial<StartedChildren>;
+
 export interface TransferInput {
   transferId: number;
   view: TransferView;

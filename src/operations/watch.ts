@@ -8,6 +8,7 @@ import { findDepartures } from './departures/index.js';
 import { clearFault } from './pause.js';
 import { ensureFirstCopy } from './reconciliation/index.js';
 import type { Services } from './services.js';
+import { cancelOvertaken } from './transfers/overtaken.js';
 
 export async function watchCorp(services: Services): Promise<void> {
   const { db, clock } = services;
@@ -19,6 +20,7 @@ export async function watchCorp(services: Services): Promise<void> {
   await refreshDirectory(services);
   await findDepartures(services);
   await clearFault(services, startedAt);
+  await cancelOvertaken(services, null);
   await reviewUnavailableMembers(services);
   await markWatched(db, startedAt);
   await refreshActiveChats(services, await currentPolicy(db));

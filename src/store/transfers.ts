@@ -169,3 +169,12 @@ export async function countSentTransfers(db: Queryable, batchId: number): Promis
        and exists (select from attempts where transfer_id = t.id and sent_at is not null)`);
   return total;
 }
+
+/** Customers' transfers that have held an event back, although WeCom is not carrying them out. */
+export const cuedAndIdle = (db: Queryable, among: string[] | null) =>
+  db.rows<Transfer>(
+    transfersWhere(sql`
+      cued and closed_at is null and customer_id is not null
+      and (${among === null} or customer_id = any(${among ?? []}::text[]))
+      and not exists (select from attempts where transfer_id = t.id and ended_at is null and sent_at is not null)`),
+  );

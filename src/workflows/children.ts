@@ -2,10 +2,13 @@ import { WorkflowExecutionAlreadyStartedError } from '@temporalio/common';
 import { sleep, startChild } from '@temporalio/workflow';
 import { initialSearchAttributes, type BatchInput, type Child } from '../domain/workflows.js';
 import { customerTransfer } from './customerTransfer.js';
+import { startNewRun } from './repeat.js';
 import { steps } from './steps.js';
 
 /** Last in the task queue, so that thousands of children never keep a send or a confirmation waiting. */
 const LOWEST_PRIORITY = 5;
+
+const WORTH_A_NEW_RUN = 40;
 
 /** Starts one page of the children that are wanted, no faster than the policy's rate. */
 export async function startNextChildren(input: BatchInput): Promise<void> {
@@ -15,9 +18,12 @@ export async function startNextChildren(input: BatchInput): Promise<void> {
 
   await Promise.all(children.map((child) => startOnce(input, child)));
   const started = children.map(({ transferId, view }) => ({ transferId, version: view.version }));
-  await steps.childrenStarted({ ...input, started });
-
   if (Date.now() < earliestEnd) await sleep(earliestEnd - Date.now(), { summary: 'Rate of children' });
+
+  // A run hears of the end of each child that it started, at a cost, and cannot close while such news keeps
+  // coming. So it hands over before its children are told anything.
+  const page = { batchId: input.batchId, started };
+  await (children.length >= WORTH_A_NEW_RUN ? startNewRun(page) : steps.childrenStarted(page));
 }
 
 async function startOnce({ batchId }: BatchInput, { workflowId, transferId, customer, giver, view }: Child) {

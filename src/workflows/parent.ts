@@ -4,7 +4,7 @@ import {
   setCurrentDetails,
   upsertSearchAttributes,
 } from '@temporalio/workflow';
-import { searchAttributePairs, type BatchInput } from '../domain/workflows.js';
+import { searchAttributePairs, type BatchInput, type ParentInput } from '../domain/workflows.js';
 import { repeatWhileDue, startNewRun } from './repeat.js';
 import { acceptRetries } from './retry.js';
 import { steps } from './steps.js';
@@ -13,7 +13,11 @@ import { steps } from './steps.js';
  * The life of any batch's workflow: a round of work, then sleep until something is due or it is woken, for as
  * long as a transfer is open. Cancelling it rolls back what is unsent.
  */
-export async function whileBatchIsOpen(input: BatchInput, round: () => Promise<void>): Promise<void> {
+export async function whileBatchIsOpen(
+  { batchId, started }: ParentInput,
+  round: (batch: BatchInput) => Promise<void>,
+): Promise<void> {
+  const input = { batchId };
   const shown = { state: '', details: '', retry: '' };
   const show = (change: Partial<typeof shown>) => {
     Object.assign(shown, change);
@@ -28,7 +32,8 @@ export async function whileBatchIsOpen(input: BatchInput, round: () => Promise<v
   acceptRetries(input, (retry) => show({ retry }));
 
   try {
-    await repeatWhileDue(() => round().then(progress), input);
+    if (started) await steps.childrenStarted({ batchId, started });
+    await repeatWhileDue(() => round(input).then(progress), input);
   } catch (error) {
     if (!isCancellation(error)) throw error;
     await CancellationScope.nonCancellable(async () => {

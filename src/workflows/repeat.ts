@@ -11,10 +11,7 @@ import { wakeSignal } from './signals.js';
 /** Temporal starts about one run a second under one id, so a run outlives its work by a little. */
 const LINGER_MS = 2000;
 
-/**
- * Short runs replay fast. A page of children ends a run too, which spares it the news of each child's end:
- * a parent that hears of thousands spends its time replaying.
- */
+/** Short runs replay fast. */
 const LONGEST_HISTORY = 400;
 
 /**

@@ -4,7 +4,7 @@ import { earliest } from '../../domain/clock.js';
 import { Refusal } from '../../domain/refusal.js';
 import { STATES } from '../../domain/states.js';
 import type { Batch } from '../../domain/transfer.js';
-import type { BatchInput, Child, Progress } from '../../domain/workflows.js';
+import type { BatchInput, Child, Progress, StartedChildren } from '../../domain/workflows.js';
 import { findBatch } from '../../store/batches.js';
 import { markChildrenStarted, wantedChildren, workOf } from '../../store/executions.js';
 import { lockMembers } from '../../store/members.js';
@@ -67,7 +67,7 @@ export async function nextChildren(services: Services, { batchId }: BatchInput) 
 /** From here on each is told of its changes. Those that settled while they were being started are told now. */
 export async function childrenStarted(
   { db }: Services,
-  { batchId, started }: BatchInput & { started: { transferId: number; version: number }[] },
+  { batchId, started }: StartedChildren,
 ): Promise<void> {
   await db.transaction(async (tx) => {
     const batch = await findBatch(tx, batchId);

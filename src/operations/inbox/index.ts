@@ -1,7 +1,7 @@
 /** Works through the stored events, in sets. An event is only a cue to read WeCom. */
 import { after, DAY, MINUTE, SECOND } from '../../domain/clock.js';
 import type { Cue, StoredEvent } from '../../domain/cue.js';
-import { groupBy, idsOf } from '../../domain/sets.js';
+import { distinct, groupBy, idsOf } from '../../domain/sets.js';
 import type { Due } from '../../domain/workflows.js';
 import { deferEvents, dueEvents, markProcessed, nextEventAt } from '../../store/inbox.js';
 import { getInstallation } from '../../store/installation.js';
@@ -10,11 +10,21 @@ import { syncCustomers } from '../corp/customers.js';
 import { syncGroups } from '../corp/groups.js';
 import { noteFailure } from '../failures.js';
 import type { Services } from '../services.js';
+import { cancelOvertaken } from '../transfers/overtaken.js';
 import { syncMembers } from './members.js';
 import { cueConfirmations } from './transfers.js';
 
 /** Returns the ids of the events to look at again later. */
 type Handler = (services: Services, events: StoredEvent[]) => Promise<number[]>;
+
+const customers: Handler = async (services, events) => {
+  const again = await syncCustomers(services, events);
+  await cancelOvertaken(
+    services,
+    distinct(events.map(({ cue }) => ('customer' in cue ? cue.customer : null))),
+  );
+  return again;
+};
 
 const HANDLERS: Record<Cue['type'], Handler | null> = {
   'member.changed': syncMembers,
@@ -22,11 +32,11 @@ const HANDLERS: Record<Cue['type'], Handler | null> = {
   'member.departed': syncMembers,
   'departures.check': syncMembers,
   'directory.changed': syncMembers,
-  'relation.added': syncCustomers,
-  'relation.edited': syncCustomers,
-  'relation.removed': syncCustomers,
-  'customer.left': syncCustomers,
-  'customer.check': syncCustomers,
+  'relation.added': customers,
+  'relation.edited': customers,
+  'relation.removed': customers,
+  'customer.left': customers,
+  'customer.check': customers,
   'group.changed': syncGroups,
   'transfer.initiated': null,
   'transfer.completed': null,

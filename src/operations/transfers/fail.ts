@@ -76,7 +76,8 @@ interface Cause {
   errcode?: number;
 }
 
-const giverOf = async ({ tx, giverId }: Failure) => (await getMember(tx, giverId)).userid;
+const giverOf = async ({ tx, giverId }: Pick<Failure, 'tx' | 'giverId'>) =>
+  (await getMember(tx, giverId)).userid;
 
 export async function handToAPerson({ tx, transfers, now }: Failure, problem: Cause): Promise<void> {
   await moveTransfers(tx, idsOf(transfers), { to: 'manual', problem, reservation: 'failed' }, now);
@@ -140,7 +141,10 @@ async function defer(
 }
 
 /** Who owns them now is for a fresh read to say. */
-export async function cancelAsGone(failure: Failure, problem: Cause): Promise<void> {
+export async function cancelAsGone(
+  failure: Omit<Failure, 'receiverId' | 'policy'>,
+  problem: Cause,
+): Promise<void> {
   const { tx, transfers, now } = failure;
   const cancelled = await cancelTransfers(tx, idsOf(transfers), problem, now);
   await lookAgainAt(tx, cancelled, now, await giverOf(failure));
