@@ -20,6 +20,8 @@ export interface AppOptions {
   access: { router: Router; authenticate: RouteContext['authenticate'] };
   /** In Prometheus's text format. */
   metrics: () => Promise<string>;
+  /** Whose `X-Forwarded-For` is believed: addresses and subnets, or a number of hops. */
+  trustedProxies?: string[] | number;
   /** Served and guarded like the API's own, but not in its document: the demo's controls. */
   extraRoutes?: Route[];
   /** Mounted last, and never asked about `/v1`: the console's files. */
@@ -41,7 +43,7 @@ const securityHeaders = helmet({
   strictTransportSecurity: { includeSubDomains: false },
 });
 
-function refuseUnknownRoute(): never {
+export function refuseUnknownRoute(): never {
   throw new Refusal('not_found', 'no_such_route', noSuchRoute);
 }
 
@@ -49,7 +51,9 @@ export function createApp(options: AppOptions): Express {
   const { services, config, access, metrics, extraRoutes = [], extra = [] } = options;
   const context = { services, config, authenticate: access.authenticate };
   const document = openApiDocument(ROUTES);
-  const app = express().disable('etag');
+  const app = express()
+    .disable('etag')
+    .set('trust proxy', options.trustedProxies ?? false);
   app.use(securityHeaders, callbackRouter(services, config));
   app.get('/openapi.json', (_request, response) => {
     response.json(document);

@@ -1,6 +1,7 @@
 #!/usr/bin/env node
 /** The command line. Each command loads its own code, so that `--help` answers at once. */
 import { Argument, Command, Option } from 'commander';
+import { LANGUAGES, type Language } from '../domain/text.js';
 import { explainFailure } from './failure.js';
 
 const withDatabase = async (...use: Parameters<typeof import('./withDatabase.js').withDatabase>) =>
@@ -25,6 +26,14 @@ program
     new Option('--role <role>', 'which part to run').choices(['all', 'api', 'worker']).default('all'),
   )
   .action(async ({ role }: { role: 'all' | 'api' | 'worker' }) => (await import('./serve.js')).serve(role));
+
+program
+  .command('doctor')
+  .description('check the set-up with reads alone, and say how to mend what is wrong')
+  .addOption(new Option('--language <language>', 'of the report').choices(LANGUAGES).default('en'))
+  .action(async (options: { language: Language }) => {
+    process.exitCode = await (await import('./doctor.js')).runDoctor(options);
+  });
 
 program
   .command('import')
@@ -66,6 +75,11 @@ keys
   .description('revoke a key')
   .argument('<name>')
   .action((name: string) => withDatabase(async (db) => (await import('./keys.js')).revokeKey(db, name)));
+
+program
+  .command('restored')
+  .description('make a database that was just restored from a backup safe to start on')
+  .action(() => withDatabase(async (db) => (await import('./restored.js')).runRestored(db)));
 
 program
   .command('simulator')

@@ -31,6 +31,10 @@ export interface Config extends StorageConfig {
   wecom: { corpId: string; agentId: number; secret: string; apiUrl: string; timeoutMs: number };
   callbacks: { app: CallbackKeys; contacts?: CallbackKeys };
   adminKey?: string;
+  /** Addresses and subnets, or a number of hops. Unset: `X-Forwarded-For` is ignored. */
+  trustedProxies?: string[] | number;
+  /** Where a process with only a worker answers monitors. Unset: nowhere. */
+  workerPort?: number;
 }
 
 const LOG_LEVELS = ['trace', 'debug', 'info', 'warn', 'error', 'fatal', 'silent'] as const;
@@ -69,6 +73,23 @@ const timeout = matching(/^\d+(\.\d+)?(ms|s|m)$/, 'must be a duration such as 50
   .transform((text) => Math.round(durationMs(text)))
   .refine((ms) => ms >= 1 && ms <= durationMs(LONGEST_TIMEOUT), `must be from 1ms to ${LONGEST_TIMEOUT}`);
 
+const proxy = z.union([
+  z.enum(['loopback', 'linklocal', 'uniquelocal']),
+  z.ipv4(),
+  z.ipv6(),
+  z.cidrv4(),
+  z.cidrv6(),
+]);
+// A subnet of everything would let any client name its own address.
+const isProxy = (text: string) => proxy.safeParse(text).success && !text.endsWith('/0');
+const trustedProxies = z
+  .string()
+  .transform((text) => (/^[1-9]$/.test(text) ? Number(text) : text.split(',').map((each) => each.trim())))
+  .refine(
+    (value) => typeof value === 'number' || value.every(isProxy),
+    'must be a number of proxies from 1 to 9, or their addresses and subnets, separated by commas',
+  );
+
 const token = matching(/^[a-z\d]{1,32}$/i, "must be the callback's Token: up to 32 letters or digits");
 // WeCom makes keys of letters and digits, but any base64 decodes.
 const aesKey = matching(/^[a-z\d+/]{43}$/i, "must be the callback's EncodingAESKey: 43 letters or digits");
@@ -92,7 +113,7 @@ const STORAGE_SETTINGS = {
   },
 } satisfies Record<string, Setting>;
 
-const SETTINGS = {
+export const SETTINGS = {
   WECOM_CORP_ID: { schema: word, example: 'ww1234567890abcdef' },
   WECOM_AGENT_ID: { schema: wholeNumber(1, 2 ** 31 - 1), example: '1000002' },
   WECOM_SECRET: { schema: word, example: "<the self-built app's Secret>" },
@@ -117,6 +138,8 @@ const SETTINGS = {
     schema: word.min(8, 'must have at least 8 characters').optional(),
     example: '$(openssl rand -hex 24)',
   },
+  HANDOVER_TRUSTED_PROXIES: { schema: trustedProxies.optional(), example: 'loopback,10.0.0.0/8' },
+  HANDOVER_WORKER_PORT: { schema: wholeNumber(1, 65_535).optional(), example: '3001' },
   ...STORAGE_SETTINGS,
 } satisfies Record<string, Setting>;
 
@@ -154,5 +177,7 @@ export function readConfig(env: Environment): Config {
       contacts: token && aesKey ? { token, aesKey } : undefined,
     },
     adminKey: values.HANDOVER_ADMIN_KEY,
+    trustedProxies: values.HANDOVER_TRUSTED_PROXIES,
+    workerPort: values.HANDOVER_WORKER_PORT,
   };
 }

@@ -8,6 +8,7 @@ import type { Logger } from 'pino';
 import { createAccess, ensureAdminKey } from '../api/access/index.js';
 import { createApp } from '../api/app.js';
 import { consoleFiles } from '../api/consoleFiles.js';
+import { createMonitorApp } from '../api/monitorApp.js';
 import type { Route } from '../api/route.js';
 import { systemClock, type Clock } from '../domain/clock.js';
 import { prepareInstallation } from '../operations/installation.js';
@@ -73,9 +74,11 @@ async function start(config: Config, options: StartOptions, teardown: Teardown) 
   const temporal = new Client({ connection: Connection.lazy(connection), namespace });
   teardown.add(() => temporal.connection.close());
 
-  const server = role === 'worker' ? null : await listen(config, teardown);
-  const url = originOf(config.host, server ? (server.address() as AddressInfo).port : config.port);
-  const metrics = createMetrics();
+  const hasApi = role !== 'worker';
+  const port = hasApi ? config.port : config.workerPort;
+  const server = port === undefined ? null : await listen(config.host, port, teardown);
+  const url = originOf(config.host, hasApi ? (server?.address() as AddressInfo).port : config.port);
+  const metrics = createMetrics(db, clock, log);
   const wecom = weComClientOf(config, db, { ...options.wecomBackoff, onCall: metrics.countCall });
   const services = {
     db,
@@ -89,7 +92,7 @@ async function start(config: Config, options: StartOptions, teardown: Teardown) 
   const demo = options.demo && options.loginOrigin !== undefined;
   server?.on(
     'request',
-    createApp({
+    (hasApi ? createApp : createMonitorApp)({
       services,
       config: { corpId, temporalUiUrl, temporalNamespace: namespace, callbacks: config.callbacks, demo },
       access: createAccess({
@@ -100,6 +103,7 @@ async function start(config: Config, options: StartOptions, teardown: Teardown) 
         loginOrigin: options.loginOrigin,
       }),
       metrics: metrics.render,
+      trustedProxies: config.trustedProxies,
       extraRoutes: options.extraRoutes,
       extra: [consoleFiles()],
     }),
@@ -114,9 +118,9 @@ async function start(config: Config, options: StartOptions, teardown: Teardown) 
   return {
     services,
     temporal,
-    url: server && url,
+    url: hasApi ? url : null,
     temporalUiUrl,
-    newAdminKey: server && !config.adminKey ? await ensureAdminKey(db) : null,
+    newAdminKey: hasApi && !config.adminKey ? await ensureAdminKey(db) : null,
     failure: new Promise<never>((_resolve, reject) => void worker?.running.catch(reject)),
   };
 }
@@ -124,9 +128,12 @@ async function start(config: Config, options: StartOptions, teardown: Teardown) 
 export const weComClientOf = (config: Config, db: Database, options: Partial<WeComClientOptions> = {}) =>
   createWeComClient({ ...config.wecom, tokens: sharedTokens(db), limiter: sharedRateLimit(db), ...options });
 
-async function listen({ host, port }: Config, teardown: Teardown): Promise<Server> {
+async function listen(host: string, port: number, teardown: Teardown): Promise<Server> {
   const server = createServer().listen(port, host);
-  await once(server, 'listening');
+  await once(server, 'listening').catch((cause: unknown) => {
+    const remedy = 'Stop what uses the port, or change HOST, PORT or HANDOVER_WORKER_PORT.';
+    throw new Error(`Cannot listen on ${host}, port ${port}. ${remedy}`, { cause });
+  });
   teardown.add(async () => {
     // A keep-alive connection that is busy now would otherwise hold the server open for as long as it is used.
     server.prependListener('request', (_request, response) => response.setHeader('Connection', 'close'));

@@ -21,14 +21,16 @@ export class Teardown {
   }
 }
 
+export async function findDatabase(config: StorageConfig, log: Logger, teardown: Teardown): Promise<string> {
+  if (config.databaseUrl !== undefined) return config.databaseUrl;
+  const server = await startPostgres({ dataDir: config.dataDir, log: (message) => log.info(message) });
+  teardown.add(() => server.stop());
+  return server.url;
+}
+
 /** Migrated and ready. */
 export async function openStorage(config: StorageConfig, log: Logger, teardown: Teardown): Promise<Database> {
-  let url = config.databaseUrl;
-  if (url === undefined) {
-    const server = await startPostgres({ dataDir: config.dataDir, log: (message) => log.info(message) });
-    teardown.add(() => server.stop());
-    url = server.url;
-  }
+  const url = await findDatabase(config, log, teardown);
   await migrate(url);
   const db = openDatabase({
     url,

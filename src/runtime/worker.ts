@@ -47,7 +47,11 @@ function installRuntime(log: Logger): void {
 export async function startWorker(services: Services, temporal: Client, options: WorkerOptions) {
   const { taskQueue, workflowBundle = BUILT_BUNDLE } = options;
   installRuntime(services.log);
-  const connection = await NativeConnection.connect(options.connection);
+  const connection = await NativeConnection.connect(options.connection).catch((cause: unknown) => {
+    throw new Error(`Cannot connect to Temporal at ${options.connection.address} (TEMPORAL_ADDRESS).`, {
+      cause,
+    });
+  });
   const worker = await Worker.create({
     connection,
     namespace: temporal.options.namespace,

@@ -20,3 +20,7 @@ export function publish(tx: Transaction, entries: FeedEntry[], now: Date): void 
     if (webhooks > 0) tx.wroteOutbox();
   });
 }
+
+/** Publish in the same transaction: a webhook is behind until it has been sent the counter's last id. */
+export const skipFeedIdsTo = (tx: Transaction, id: number) =>
+  tx.run(sql`update feed_counter set last_id = greatest(last_id, ${id})`);

@@ -10,6 +10,8 @@ const TOKEN_ENDED = [40014, 42001];
 export const TOKEN_REJECTED = [...TOKEN_ENDED, 40001];
 export const BAD_CREDENTIAL = [40001, 40013, 40091, 41002, 41004, 45031];
 export const API_FORBIDDEN = [48001, 48002, 48009, 60031];
+export const NO_CUSTOMER_CONTACT = [...API_FORBIDDEN, 84074];
+export const UNTRUSTED_IP = 60020;
 export const OUT_OF_SIGHT = [40003, 46004, 50002, 60011, 60021, 60111];
 export const NO_SUCH_DEPARTMENT = [60003, 60123];
 export const NO_SUCH_CUSTOMER = [40096, NO_RELATION];
@@ -23,8 +25,9 @@ const CODES: Record<Action, number[]> = {
   unknown: [-1],
   config: [
     ...BAD_CREDENTIAL,
-    ...API_FORBIDDEN,
-    ...[40056, 41001, 48006, 48011, 50001, 50003, 60020, 84074, 301002, 301055, 701008],
+    ...NO_CUSTOMER_CONTACT,
+    UNTRUSTED_IP,
+    ...[40056, 41001, 48006, 48011, 50001, 50003, 301002, 301055, 701008],
   ],
   receiver_full: [40099],
   receiver_unverified: [40098],
