@@ -19,8 +19,8 @@ export const REFUSALS = {
     en: "A leaver's customers need someone, so the batch cannot be declined. Change its receivers, then approve it.",
   },
   already_sent: {
-    zh: '已全部提交给企业微信，企业微信不支持撤回；如有需要，可在接替完成后转回。',
-    en: 'Everything has been sent, and WeCom has no cancel call. You can transfer back once it has completed.',
+    zh: '没有可撤回的内容：余下的转接都已提交给企业微信，而企业微信不支持撤回；如有需要，可在接替完成后转回。',
+    en: 'Nothing is left to undo: what remains has been sent, and WeCom has no cancel call. You can transfer back once it has completed.',
   },
   nothing_to_undo: {
     zh: '没有可撤回的内容：该批次已撤回，或还在等待审批。',
@@ -33,10 +33,6 @@ export const REFUSALS = {
   giver_has_left: {
     zh: '该成员已不在通讯录中，其客户和客户群通过离职继承分配。',
     en: 'This member is no longer in the directory. Their customers and groups move by the departure.',
-  },
-  consent_needs_receiver: {
-    zh: '要征得接收人同意，必须先指定接收人。',
-    en: 'Consent can only be asked of a named receiver.',
   },
   nothing_to_transfer_back: {
     zh: '该批次没有已完成的在职转接，无可转回。',

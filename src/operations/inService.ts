@@ -1,6 +1,7 @@
 /** A hand-over that somebody asks for, of customers or of groups. */
 import type { Actor } from '../domain/actor.js';
 import type { HandoverRequest } from '../domain/handover.js';
+import type { Member } from '../domain/member.js';
 import { Refusal } from '../domain/refusal.js';
 import { idsOf } from '../domain/sets.js';
 import type { HoldingKind, Skipped } from '../domain/transfer.js';
@@ -9,7 +10,7 @@ import { problemText } from '../messages/transfer.js';
 import { audit } from '../store/audit.js';
 import type { Transaction } from '../store/database.js';
 import type { IdempotencyKey } from '../store/idempotency.js';
-import { lockMembers } from '../store/members.js';
+import { getMember, lockMembers } from '../store/members.js';
 import { currentPolicy } from '../store/policies.js';
 import { insertTransfers } from '../store/transfers.js';
 import { createBatch, stageOf } from './batches.js';
@@ -32,26 +33,39 @@ export const requestHandover = (
   db.transaction((tx) => createOnce(tx, key, () => startHandover(tx, actor, request, clock.now())));
 
 export async function startHandover(tx: Transaction, actor: Actor, request: HandoverRequest, now: Date) {
-  const { kind, message, note, startAt, consent, overrideCaps } = request;
   const { giver, receiver } = await partiesOf(tx, request);
-  if (giver.status === 'departed' || giver.status === 'missing') throw invalid('from', 'giver_has_left');
-  if (consent && !receiver) throw invalid('consent', 'consent_needs_receiver');
+  // Under the lock, so that a departure either finds this batch or is found here.
   await lockMembers(tx, idsOf(receiver ? [giver, receiver] : [giver]));
+  const { status } = await getMember(tx, giver.id);
+  if (status === 'departed' || status === 'missing') throw invalid('from', 'giver_has_left');
+  const { batchId, skipped } = await startWhatCanMove(tx, actor, { ...request, giver, receiver }, now);
+  if (batchId === null) throw nothingLeft(request.kind, skipped);
+  return batchId;
+}
 
+interface Handover extends Omit<HandoverRequest, 'from' | 'to'> {
+  giver: Member;
+  receiver: Member | null;
+}
+
+/** The caller holds both parties' locks. If the check leaves nothing, there is no batch and nothing is written. */
+export async function startWhatCanMove(
+  tx: Transaction,
+  actor: Actor,
+  request: Handover,
+  now: Date,
+): Promise<{ batchId: number | null; skipped: Skipped[] }> {
+  const { kind, giver, receiver, message, note, startAt, consent, overrideCaps } = request;
   const policy = await currentPolicy(tx);
   const terms = { route: 'on_job' as const, needsConsent: consent, startAt };
   const { sendAt } = stageOf({ ...terms, needsConsent: false }, null, policy, now);
   const occasion = { kind, giverId: giver.id, batchId: null, policy, now, sendAt };
-  const { questions, skipped: unmovable } = await checkSelection(tx, occasion, {
-    ...request,
-    ...terms,
-    receiver,
-  });
+  const { questions, skipped: unmovable } = await checkSelection(tx, occasion, { ...request, ...terms });
   const trial = receiver && questions.length > 0 ? await decideQuestions(tx, occasion, questions) : null;
   const skipped = [...unmovable, ...overCaps(trial?.assignments ?? [], occasion)];
   const leftOut = new Set(skipped.map(({ subject }) => subject));
   const subjects = idsOf(questions).filter((subject) => !leftOut.has(subject));
-  if (subjects.length === 0) throw nothingLeft(kind, skipped);
+  if (subjects.length === 0) return { batchId: null, skipped };
 
   const needsApproval = actor.role === 'member' && policy.inService.memberNeedsApproval;
   const batch = await createBatch(
@@ -70,10 +84,10 @@ export async function startHandover(tx: Transaction, actor: Actor, request: Hand
   if (receiver && !needsApproval) await decideAndReserve(tx, batch, transfers, now);
   const detail = { from: giver.userid, to: receiver?.userid, count: subjects.length, overrideCaps };
   await audit(tx, actor, { action: 'batch.requested', subjects: [`batch:${batch.id}`], detail }, now);
-  return batch.id;
+  return { batchId: batch.id, skipped };
 }
 
-function nothingLeft(kind: HoldingKind, skipped: Skipped[]): Refusal {
+export function nothingLeft(kind: HoldingKind, skipped: Skipped[]): Refusal {
   const details = skipped
     .slice(0, MOST_DETAILS)
     .map(({ subject, problem }) => ({ ...subjectOf({ kind, subject }), text: problemText(problem, kind) }));

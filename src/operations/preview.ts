@@ -1,12 +1,13 @@
 /** What a hand-over would do. It runs the real decision on a snapshot that cannot be written. */
 import { decide } from '../decision/decide.js';
+import type { Assignment, Candidate, Decision, Situation, Subject } from '../domain/decision.js';
 import type { HandoverRequest, Preview } from '../domain/handover.js';
 import type { Policy } from '../domain/policy.js';
-import { byId, groupBy } from '../domain/sets.js';
-import type { Route, Skipped } from '../domain/transfer.js';
-import { GROUPS_PER_DAY } from '../domain/wecomRules.js';
-import { findBatch } from '../store/batches.js';
+import { byId, distinct, groupBy, idsOf } from '../domain/sets.js';
+import { holdingKindOf, type Batch, type Route, type Skipped } from '../domain/transfer.js';
+import { findBatch, openBatchesOf } from '../store/batches.js';
 import type { Queryable } from '../store/database.js';
+import { customersInGroups } from '../store/facts.js';
 import { currentPolicy } from '../store/policies.js';
 import { pacesOf } from '../store/queues.js';
 import { undecidedTransfers } from '../store/transfers.js';
@@ -15,6 +16,7 @@ import { readStaleActiveChats } from './deciding/activeChats.js';
 import { occasionOf, questionsOf } from './deciding/assign.js';
 import { loadSituation, loadSubjects, type Occasion, type Question } from './deciding/situation.js';
 import { notFound } from './refuse.js';
+import { WECOM_DAILY_LIMIT, wecomRooms } from './sending/dailyLimits.js';
 import { forecastShards } from './sending/forecast.js';
 import type { Services } from './services.js';
 import { checkSelection, overCaps, partiesOf } from './upFrontCheck.js';
@@ -29,14 +31,29 @@ interface Case {
   occasion: Occasion;
   questions: Question[];
   skipped: Skipped[];
+  /** For a leaver's groups: their customers, whom the real run decides first. */
+  customersFirst?: Case;
 }
 
 export const previewHandover = (services: Services, request: PreviewRequest): Promise<Preview> =>
   preview(services, request.policy, async (db, policy, now) => {
+    const { kind, route, selection } = request;
     const { giver, receiver } = await partiesOf(db, request);
+    const isDeparture = route === 'resigned' && selection.by === 'all' && !receiver;
+    const awaitingApproval = (isDeparture ? await openBatchesOf(db, giver.id) : []).find(
+      (batch) => batch.route === route && batch.gate !== null && holdingKindOf(batch) === kind,
+    );
+    if (awaitingApproval) return caseOfBatch(db, awaitingApproval, policy, now);
+
     const { sendAt } = stageOf({ ...request, needsConsent: false }, null, policy, now);
-    const occasion = { kind: request.kind, giverId: giver.id, batchId: null, policy, now, sendAt };
-    return { occasion, ...(await checkSelection(db, occasion, { ...request, receiver })) };
+    const caseOf = async (occasion: Occasion) => ({
+      occasion,
+      ...(await checkSelection(db, occasion, { ...request, receiver })),
+    });
+    const occasion = { kind, giverId: giver.id, batchId: null, policy, now, sendAt };
+    const customersFirst =
+      isDeparture && kind === 'group' ? await caseOf({ ...occasion, kind: 'customer' }) : undefined;
+    return { ...(await caseOf(occasion)), customersFirst };
   });
 
 /** What is still undecided of a batch, as if it were approved now. */
@@ -44,11 +61,15 @@ export const previewBatch = (services: Services, batchId: number, draft: Policy 
   preview(services, draft, async (db, policy, now) => {
     const batch = await findBatch(db, batchId);
     if (!batch) throw notFound('no_such_batch');
-    const { sendAt } = batch.gate ? stageOf({ ...batch, needsConsent: false }, null, policy, now) : batch;
-    const occasion = occasionOf({ ...batch, sendAt }, policy, now);
-    const questions = await questionsOf(db, occasion, await undecidedTransfers(db, batchId, now));
-    return { occasion, questions, skipped: [] };
+    return caseOfBatch(db, batch, policy, now);
   });
+
+async function caseOfBatch(db: Queryable, batch: Batch, policy: Policy, now: Date): Promise<Case> {
+  const { sendAt } = batch.gate ? stageOf({ ...batch, needsConsent: false }, null, policy, now) : batch;
+  const occasion = occasionOf({ ...batch, sendAt }, policy, now);
+  const questions = await questionsOf(db, occasion, await undecidedTransfers(db, batch.id, now));
+  return { occasion, questions, skipped: [] };
+}
 
 async function preview(
   services: Services,
@@ -58,12 +79,9 @@ async function preview(
   const policy = draft ?? (await currentPolicy(services.db));
   const activeChats = await readStaleActiveChats(services, policy);
   return services.db.snapshot(async (db) => {
-    const { occasion, questions, skipped } = await caseOf(db, policy, services.clock.now());
-    const situation = await loadSituation(db, occasion, questions);
-    for (const member of situation.members) {
-      if (activeChats.has(member.id)) member.activeChats = activeChats.get(member.id) ?? null;
-    }
-    const decided = decide(situation, await loadSubjects(db, occasion, questions)).assignments;
+    const asked = await caseOf(db, policy, services.clock.now());
+    const { occasion, skipped } = asked;
+    const { situation, assignments: decided } = await decideCase(db, asked, activeChats);
     // A new request leaves out what its named receiver has no room for; in a batch, a person is asked.
     const isNew = occasion.batchId === null;
     const assignments = isNew ? decided.filter(({ basis }) => basis.by !== 'blocked') : decided;
@@ -71,33 +89,75 @@ async function preview(
     const shares = groupBy(assignments, ({ receiverId }) => receiverId);
     const receivers = situation.members.flatMap((member) => {
       const share = shares.get(member.id);
-      return share ? { member, gets: share.length, overridden: share[0].subject.named?.overrideCaps } : [];
+      return share ? { member, share } : [];
     });
-    const paces = byId(await pacesOf(db, [occasion.giverId, ...receivers.map(({ member }) => member.id)]));
-    const wecomCap = occasion.kind === 'group' ? GROUPS_PER_DAY : Infinity;
-    const forecast = forecastShards(
-      new Date(situation.at),
-      { ...paces.get(occasion.giverId), dailyCap: wecomCap },
-      receivers.map(({ member, gets, overridden }) => ({
-        pace: paces.get(member.id) ?? {},
-        count: gets,
-        dailyCap: Math.min(wecomCap, overridden ? Infinity : member.caps.daily),
-        dailyUsed: member.load.daily,
-      })),
-      policy,
-    );
     return {
       kind: occasion.kind,
       giverId: occasion.giverId,
       assignments,
-      receivers: receivers.map(({ member: { id, load }, gets }) => ({
+      receivers: receivers.map(({ member: { id, load }, share }) => ({
         memberId: id,
-        gets,
+        gets: share.length,
         before: load.holding,
-        after: load.holding + gets,
+        after: load.holding + share.length,
       })),
-      ...forecast,
+      ...(await forecast(db, situation, receivers)),
       skipped: isNew ? [...skipped, ...overCaps(decided, occasion)] : skipped,
     };
   });
+}
+
+/** What the real run would have stored before it decides is put into the facts instead. */
+async function decideCase(
+  db: Queryable,
+  { occasion, questions, customersFirst }: Case,
+  activeChats: Map<number, number | null>,
+): Promise<Decision & { situation: Situation }> {
+  const earlier = customersFirst && (await decideCase(db, customersFirst, activeChats));
+  const rotation = byId(earlier?.rotation ?? []);
+  const situation = await loadSituation(db, occasion, questions);
+  for (const member of situation.members) {
+    if (activeChats.has(member.id)) member.activeChats = activeChats.get(member.id) ?? null;
+    member.rotation = rotation.get(member.id)?.rotation ?? member.rotation;
+  }
+  const subjects = await loadSubjects(db, occasion, questions);
+  return {
+    situation,
+    ...decide(situation, earlier ? await withReceiversOf(db, subjects, earlier.assignments) : subjects),
+  };
+}
+
+async function withReceiversOf(
+  db: Queryable,
+  groups: Subject[],
+  customers: Assignment[],
+): Promise<Subject[]> {
+  const receiverOf = new Map(customers.map(({ subject, receiverId }) => [subject.id, receiverId]));
+  const inGroup = byId(await customersInGroups(db, idsOf(groups)));
+  return groups.map((group) => {
+    const receivers = inGroup.get(group.id)?.customerIds.map((id) => receiverOf.get(id)) ?? [];
+    return { ...group, relatedTo: distinct([...group.relatedTo, ...receivers]) };
+  });
+}
+
+async function forecast(
+  db: Queryable,
+  { kind, giver, policy, at }: Situation,
+  receivers: { member: Candidate; share: Assignment[] }[],
+) {
+  const from = new Date(at);
+  const paces = byId(await pacesOf(db, [giver.id, ...receivers.map(({ member }) => member.id)]));
+  const limit = WECOM_DAILY_LIMIT[kind];
+  const room = (await wecomRooms(db, 'giver', [giver.id], kind, from)).get(giver.id);
+  return forecastShards(
+    from,
+    { pace: paces.get(giver.id) ?? {}, dailyCap: limit, dailyUsed: room ? limit - room.left : 0 },
+    receivers.map(({ member, share }) => ({
+      pace: paces.get(member.id) ?? {},
+      count: share.length,
+      dailyCap: Math.min(limit, share[0]?.subject.named?.overrideCaps ? Infinity : member.caps.daily),
+      dailyUsed: member.load.daily,
+    })),
+    policy,
+  );
 }

@@ -4,6 +4,8 @@ import type { Rollback } from '../domain/handover.js';
 import { idsOf } from '../domain/sets.js';
 import type { Batch, Route } from '../domain/transfer.js';
 import type { Transaction } from '../store/database.js';
+import { cueInbox } from '../store/inbox.js';
+import { getMember } from '../store/members.js';
 import { currentPolicy } from '../store/policies.js';
 import { countSentTransfers, forgetDecisions, unsentTransfers } from '../store/transfers.js';
 import { callOffUnsent, changeBatch, enterStage, stageOf } from './batches.js';
@@ -21,9 +23,17 @@ async function returnToApproval(tx: Transaction, batch: Batch, now: Date): Promi
   return unsent.length;
 }
 
+async function callOff(tx: Transaction, batch: Batch, now: Date): Promise<number> {
+  // If the giver has left meanwhile, what is called off here joins their departure.
+  if ((await getMember(tx, batch.giverId)).status === 'departed') {
+    await cueInbox(tx, [{ type: 'departures.check' }], now);
+  }
+  return callOffUnsent(tx, batch, 'rolled_back', now);
+}
+
 const UNDO: Record<Route, (tx: Transaction, batch: Batch, now: Date) => Promise<number>> = {
   resigned: returnToApproval,
-  on_job: (tx, batch, now) => callOffUnsent(tx, batch, 'rolled_back', now),
+  on_job: callOff,
 };
 
 export const rollBackBatch = (services: Services, actor: Actor, batchId: number): Promise<Rollback> =>

@@ -1,5 +1,5 @@
 import sql, { raw } from 'sql-template-tag';
-import type { Batch, Stage } from '../domain/transfer.js';
+import type { Batch, Skipped, Stage } from '../domain/transfer.js';
 import { json, type Queryable, type Transaction } from './database.js';
 
 export const BATCH_COLUMNS = raw(`
@@ -52,6 +52,15 @@ export const setStage = (tx: Transaction, id: number, { gate, gateCause, answerB
        set gate = ${gate}, gate_cause = coalesce(${gateCause}, gate_cause), answer_by = ${answerBy},
            send_at = ${sendAt}, start_at = case when start_at > ${sendAt} then null else start_at end
      where id = ${id}`);
+
+export const addSkipped = (tx: Transaction, id: number, skipped: Skipped[]) =>
+  tx.run(sql`update batches set skipped = skipped || ${json(skipped)}::jsonb where id = ${id}`);
+
+/** The batches that one request made for one receiver, from the first of them. */
+export const batchesCreatedWith = (db: Queryable, firstId: number) =>
+  db.column<number>(sql`
+    select b.id from batches b join batches first using (receiver_id, created_by, created_at)
+     where first.id = ${firstId} and b.id >= first.id order by b.id`);
 
 export const reopenBatch = (tx: Transaction, id: number) =>
   tx.run(sql`update batches set finished_at = null where id = ${id} and finished_at is not null`);

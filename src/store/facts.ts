@@ -6,14 +6,20 @@ import type { Caps } from '../domain/policy.js';
 import type { HoldingKind } from '../domain/transfer.js';
 import type { Queryable } from './database.js';
 
-/** Of those who have any. A customer `holding` here counts reservations only; the member's row has the rest. */
-export const loadsOf = (db: Queryable, kind: HoldingKind, batchId: number | null, day: Period) =>
+/**
+ * Of those who have any. A customer `holding` here counts reservations only; the member's row has the rest.
+ * What is unsent counts against the day on which it is due and the next, when it goes if the window has closed.
+ */
+export const loadsOf = (db: Queryable, kind: HoldingKind, batchId: number | null, day: Period, now: Date) =>
   db.rows<Caps & { id: number }>(sql`
     select id, sum(holding)::int as holding, sum(per_batch)::int as per_batch, sum(daily)::int as daily
       from (
-        select receiver_id as id, count(*) as holding, 0 as per_batch,
-               count(*) filter (where sent_at is null) as daily
-          from attempts where ended_at is null and kind = ${kind} group by 1
+        select a.receiver_id as id, count(*) as holding, 0 as per_batch,
+               count(*) filter (
+                 where a.sent_at is null and greatest(${now}, b.send_at, b.start_at) < ${day.to}
+                   and greatest(${now}, b.send_at, b.start_at, t.not_before) + interval '1 day' >= ${day.from}) as daily
+          from attempts a join transfers t on t.id = a.transfer_id join batches b on b.id = t.batch_id
+         where a.ended_at is null and a.kind = ${kind} group by 1
         union all
         select receiver_id, 0, 0, count(*) from attempts
          where sent_at >= ${day.from} and sent_at < ${day.to} and kind = ${kind}
@@ -69,6 +75,11 @@ export const groupFacts = (db: Queryable, ids: string[]) =>
            array(select distinct member_id from ${HOLDERS} holders
                   where customer_id = any(g.customer_ids) order by 1) as related_to
       from groups g where id = any(${ids}::text[])`);
+
+export const customersInGroups = (db: Queryable, ids: string[]) =>
+  db.rows<{ id: string; customerIds: string[] }>(
+    sql`select id, customer_ids from groups where id = any(${ids}::text[])`,
+  );
 
 export const tagsInUse = (db: Queryable) =>
   db.rows<Tag>(sql`select id, name, group_name as "group" from tags`);

@@ -59,27 +59,35 @@ export const saveOldResults = (
 export const holdUntil = (
   tx: Transaction,
   transferIds: number[],
-  until: Date,
+  until: Date | null,
   waitingFor: 'daily_limit' | null,
 ) =>
   tx.run(sql`
     update transfers set not_before = ${until}, waiting_for = ${waitingFor}
      where id = any(${transferIds}::bigint[]) and state in ('pending', 'initiated', 'manual')`);
 
-/** What a member gave or got during a day. What WeCom turned away at once does not count. */
-export async function countSent(
+/** Unsent, with a receiver, and kept back by nothing of their own but a daily limit. */
+export const transfersInLine = (db: Queryable, batchId: number) =>
+  db.rows<Pick<Transfer, 'id' | 'receiverId' | 'overrideCaps'> & { notBefore: Date | null }>(sql`
+    select id, receiver_id, override_caps, not_before from transfers
+     where batch_id = ${batchId} and state = 'pending' and receiver_id is not null
+       and coalesce(waiting_for, 'daily_limit') = 'daily_limit' order by id`);
+
+/** What these members gave or got during a day. What WeCom turned away at once does not count. */
+export async function sentDuring(
   db: Queryable,
-  party: { receiverId: number } | { giverId: number },
-  kind: HoldingKind,
   day: Period,
-): Promise<number> {
-  const whose =
-    'giverId' in party ? sql`t.giver_id = ${party.giverId}` : sql`a.receiver_id = ${party.receiverId}`;
-  const { total } = await db.one<{ total: number }>(sql`
-    select count(*) as total from attempts a join transfers t on t.id = a.transfer_id
-     where a.sent_at >= ${day.from} and a.sent_at < ${day.to} and a.kind = ${kind} and ${whose}
-       and coalesce(a.outcome, 'completed') = 'completed'`);
-  return total;
+  kind: HoldingKind,
+  side: 'giver' | 'receiver',
+  memberIds: number[],
+): Promise<Map<number, number>> {
+  const member = side === 'giver' ? sql`t.giver_id` : sql`a.receiver_id`;
+  const rows = await db.rows<{ id: number; total: number }>(sql`
+    select ${member} as id, count(*) as total from attempts a join transfers t on t.id = a.transfer_id
+     where a.sent_at >= ${day.from} and a.sent_at < ${day.to} and a.kind = ${kind}
+       and ${member} = any(${memberIds}::int[]) and coalesce(a.outcome, 'completed') = 'completed'
+     group by 1`);
+  return new Map(rows.map(({ id, total }) => [id, total]));
 }
 
 export interface Pace {

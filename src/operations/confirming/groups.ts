@@ -7,7 +7,7 @@ import { byId, distinct, groupBy, idsOf } from '../../domain/sets.js';
 import type { Transfer } from '../../domain/transfer.js';
 import { PARALLEL_READS, useridKey } from '../../domain/wecomRules.js';
 import type { BatchInput } from '../../domain/workflows.js';
-import { liveAttemptsOfBatch, liveAttemptsOfTransfers } from '../../store/attempts.js';
+import { liveAttemptsOfBatch, liveAttemptsOfTransfers, type Attempt } from '../../store/attempts.js';
 import { findBatch } from '../../store/batches.js';
 import { getMember, getMembers, lockMembers } from '../../store/members.js';
 import { currentPolicy } from '../../store/policies.js';
@@ -99,14 +99,15 @@ export async function settleByOwner(
   return read.filter((each) => each.owner === 'giver' || isRepeat(each));
 }
 
+const isWatched = ({ resend, state }: Attempt) => !(resend && state === 'initiated');
+
 /** Looks at the sent groups that are due for it: soon after the call, then less and less often. */
 export async function confirmGroups(services: Services, { batchId }: BatchInput): Promise<void> {
   const { db, clock } = services;
   const readAt = clock.now();
   const batch = await findBatch(db, batchId);
   const due = (await liveAttemptsOfBatch(db, batchId)).filter(
-    ({ notBefore, resend, state }) =>
-      !(resend && state === 'initiated') && (!notBefore || notBefore <= readAt),
+    (attempt) => isWatched(attempt) && (!attempt.notBefore || attempt.notBefore <= readAt),
   );
   if (!batch || due.length === 0) return;
   await settleByOwner(
@@ -120,15 +121,17 @@ export async function confirmGroups(services: Services, { batchId }: BatchInput)
     const [policy, now] = [await currentPolicy(tx), clock.now()];
     const pollMs = durationMs(policy.timing.poll);
     const unconfirmed = unchangedSince(due, await liveAttemptsOfBatch(tx, batchId));
-    for (const shard of groupBy(unconfirmed, ({ calledAt }) => calledAt.getTime()).values()) {
-      const { calledAt, deadline } = shard[0];
-      const next = earliest([nextLook(calledAt, now, pollMs), deadline && deadline > now ? deadline : null]);
-      await holdUntil(tx, transferIdsOf(shard), next ?? after(now, pollMs), null);
-    }
     for (const [receiverId, attempts] of groupBy(unconfirmed, (attempt) => attempt.receiverId)) {
       const receiver = await getMember(tx, receiverId);
       const look = { tx, policy, readAt, now, receiver, giverId: batch.giverId, leaseMs: leaseMs(services) };
       await settleSilence(look, [], attempts);
+    }
+    // The time of the next look would hold up one that is now to be sent again.
+    const watched = unchangedSince(due, await liveAttemptsOfBatch(tx, batchId)).filter(isWatched);
+    for (const shard of groupBy(watched, ({ calledAt }) => calledAt.getTime()).values()) {
+      const { calledAt, deadline } = shard[0];
+      const next = earliest([nextLook(calledAt, now, pollMs), deadline && deadline > now ? deadline : null]);
+      await holdUntil(tx, transferIdsOf(shard), next ?? after(now, pollMs), null);
     }
   });
 }

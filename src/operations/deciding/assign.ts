@@ -54,7 +54,8 @@ export const occasionOf = (batch: Batch, policy: Policy, now: Date): Occasion =>
   batchId: batch.id,
   policy,
   now,
-  sendAt: batch.sendAt,
+  // Behind a gate there is no hold yet, but a planned start already says when the receiver must be there.
+  sendAt: batch.sendAt ?? batch.startAt,
 });
 
 export async function questionsOf(db: Queryable, { batchId, policy }: Occasion, transfers: Transfer[]) {

@@ -67,13 +67,14 @@ export async function loadSituation(
   occasion: Occasion,
   questions: Question[],
 ): Promise<Situation> {
-  const { kind, giverId, batchId, policy } = occasion;
+  const { kind, giverId, batchId, policy, now } = occasion;
   const moments = momentsOf(occasion);
   const named = onlyNamedReceivers(questions);
   const members = named ? await getMembers(db, named) : await membersNotDeparted(db);
   const departments = named ? [] : await listDepartments(db);
   const giver = await getMember(db, giverId);
-  const loads = byId(await loadsOf(db, kind, batchId, dayAround(new Date(moments.at), policy.timeZone)));
+  const day = dayAround(new Date(moments.at), policy.timeZone);
+  const loads = byId(await loadsOf(db, kind, batchId, day, now));
   return {
     kind,
     policy,

@@ -31,8 +31,6 @@ const customers: Carrier = {
     return queued;
   },
 
-  rooms: () => Promise.resolve([]),
-
   async watch(tx, { queue, giver }) {
     const pairId = await ensurePair(tx, { ...queue, giverId: giver.id });
     await wake(tx, 'confirmation', [pairId], CONFIRMATION_DELAY_MS);

@@ -67,12 +67,12 @@ export interface Share {
 /** Plays a batch's sending through, as if no other batch took a turn meanwhile. */
 export function forecastShards(
   from: Date,
-  giver: Partial<Pace> & { dailyCap: number },
+  giver: Omit<Share, 'count'>,
   shares: Share[],
   policy: Policy,
 ): { firstShardAt: Date | null; lastShardAt: Date | null } {
   const waiting = shares.filter(({ dailyCap }) => dailyCap > 0).map((share) => ({ ...share }));
-  const giving = { lastGaveAt: giver.lastGaveAt, dailyUsed: 0 };
+  const giving = { lastGaveAt: giver.pace.lastGaveAt, dailyUsed: giver.dailyUsed };
   const lastServed = ({ pace }: Share) => pace.lastReceivedAt?.getTime() ?? 0;
   const times: Date[] = [];
   let day = dayAround(from, policy.timeZone);

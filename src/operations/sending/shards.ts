@@ -1,26 +1,26 @@
 /** Sends a batch's queues shard by shard: check the receiver again, store the attempt, call, record the answer. */
 import { hardObstacle } from '../../decision/filter.js';
-import { dayAround } from '../../domain/calendar.js';
-import { after, latest, msBetween, SECOND } from '../../domain/clock.js';
+import { after, msBetween, SECOND } from '../../domain/clock.js';
 import type { Obstacle } from '../../domain/decision.js';
 import type { Member } from '../../domain/member.js';
 import { durationMs, type Policy } from '../../domain/policy.js';
 import { groupBy, idsOf } from '../../domain/sets.js';
-import { holdingKindOf, type Batch, type Transfer } from '../../domain/transfer.js';
+import type { Batch, Transfer } from '../../domain/transfer.js';
 import { markCalled } from '../../store/attempts.js';
 import { findBatch, getBatch } from '../../store/batches.js';
 import type { Queryable, Transaction } from '../../store/database.js';
 import { getMember, lockMembers } from '../../store/members.js';
 import { currentPolicy } from '../../store/policies.js';
-import { beginTurn, countSent, holdUntil, queuedTransfers, queuesOf } from '../../store/queues.js';
+import { beginTurn, queuedTransfers, queuesOf } from '../../store/queues.js';
 import type { Queue, QueuedTransfer, Turn } from '../../store/queues.js';
 import type { ItemOutcome } from '../../wecom/api.js';
 import { readMembers } from '../corp/directory.js';
 import { occasionOf } from '../deciding/assign.js';
-import { candidateOf, capsOf, momentsOf } from '../deciding/situation.js';
+import { candidateOf, momentsOf } from '../deciding/situation.js';
 import type { Services } from '../services.js';
 import { moveTransfers } from '../transfers/move.js';
 import { recordAnswers } from './answers.js';
+import { countAhead, holdBackForTomorrow } from './dailyLimits.js';
 import { firstDueAt } from './forecast.js';
 
 /** One queue about to send. */
@@ -32,18 +32,10 @@ export interface Sending {
   policy: Policy;
 }
 
-/** How many more may be sent, and when there is room again. */
-export interface Room {
-  left: number;
-  renewsAt: Date;
-}
-
 /** What differs between sending customers and sending groups. */
 export interface Carrier {
   /** Reads what must be known just before the call, and returns those that may go. */
   prepare(services: Services, sending: Sending, queued: QueuedTransfer[]): Promise<Transfer[]>;
-  /** WeCom's own daily limits. */
-  rooms(db: Queryable, sending: Sending, now: Date): Promise<Room[]>;
   /** Sees to it that the shard is confirmed even if we die during the call. Returns its pair, if it has one. */
   watch(tx: Transaction, sending: Sending): Promise<number | null>;
   call(services: Services, sending: Sending, subjects: string[]): Promise<ItemOutcome[]>;
@@ -58,6 +50,7 @@ export const leaseMs = ({ wecomTimeoutMs }: Services): number =>
 
 export async function sendDue(services: Services, batchId: number, carrier: Carrier): Promise<void> {
   const { db, clock } = services;
+  await countAhead(services, batchId);
   const startedAt = clock.now();
   for (let progressed = true; progressed;) {
     progressed = false;
@@ -141,7 +134,7 @@ async function claimShard(
     return null;
   }
   const due = queued.filter(({ isDue }) => isDue);
-  const withinLimits = queue.resend ? due : await holdBackForTomorrow(tx, current, carrier, due, now);
+  const withinLimits = queue.resend ? due : await holdBackForTomorrow(tx, current, due, now);
   const transfers = withinLimits.filter(({ id }) => cleared.has(id)).slice(0, policy.pacing.shardSize);
   if (transfers.length === 0) return null;
 
@@ -196,32 +189,4 @@ async function letGo(tx: Transaction, queue: Queue, queued: Transfer[], obstacle
       now,
     );
   }
-}
-
-/** Counts ahead: what today has no room for waits visibly from now on. Returns the rest. */
-async function holdBackForTomorrow(
-  tx: Transaction,
-  sending: Sending,
-  carrier: Carrier,
-  due: Transfer[],
-  now: Date,
-) {
-  const { batch, receiver, policy } = sending;
-  const kind = holdingKindOf(batch);
-  const today = dayAround(now, policy.timeZone);
-  const sentToday = await countSent(tx, { receiverId: receiver.id }, kind, today);
-  const ownRoom = { left: capsOf(receiver, kind, policy).daily - sentToday, renewsAt: today.to };
-  const wecomRooms = await carrier.rooms(tx, sending, now);
-
-  const going: Transfer[] = [];
-  const held: Transfer[] = [];
-  let until = now;
-  for (const transfer of due) {
-    const rooms = transfer.overrideCaps ? wecomRooms : [ownRoom, ...wecomRooms];
-    const full = rooms.filter(({ left }) => left <= going.length);
-    until = latest(until, ...full.map(({ renewsAt }) => renewsAt));
-    (full.length === 0 ? going : held).push(transfer);
-  }
-  if (held.length > 0) await holdUntil(tx, idsOf(held), until, 'daily_limit');
-  return going;
 }
