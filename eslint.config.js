@@ -1,5 +1,6 @@
 import js from '@eslint/js';
 import { defineConfig, globalIgnores } from 'eslint/config';
+import reactHooks from 'eslint-plugin-react-hooks';
 import globals from 'globals';
 import tseslint from 'typescript-eslint';
 
@@ -67,7 +68,7 @@ function importDirections(layer, { uses, types = [], without = [] }, depth) {
 }
 
 export default defineConfig(
-  globalIgnores(['dist', '.handover', '.cache']),
+  globalIgnores(['dist', '.handover', '.cache', 'src/console/api/openapi.d.ts']),
   js.configs.recommended,
   {
     files: ['src/**/*.{ts,tsx}'],
@@ -80,6 +81,7 @@ export default defineConfig(
       '@typescript-eslint/restrict-template-expressions': ['error', { allowNumber: true }],
     },
   },
+  { files: ['src/console/**/*.{ts,tsx}'], extends: [reactHooks.configs.flat.recommended] },
   {
     files: ['{test,bench,scripts}/**/*.{js,ts}', '*.{js,ts}'],
     extends: [tseslint.configs.recommended],

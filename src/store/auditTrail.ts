@@ -22,6 +22,11 @@ export interface AuditFilter {
   beforeId?: number;
 }
 
+const idOfA = (kind: string) => sql`substring(a.subject from ${`^${kind}:([0-9]+)$`}::text)::bigint`;
+
+const HOLDING_NAME = sql`
+  coalesce((select name from customers where id = customer_id), (select name from groups where id = group_id))`;
+
 /** Newest first. */
 export const auditTrail = (db: Queryable, filter: AuditFilter, limit: number) =>
   db.rows<AuditRow>(sql`
@@ -29,7 +34,11 @@ export const auditTrail = (db: Queryable, filter: AuditFilter, limit: number) =>
            (select name from members where lower(userid) = lower(a.actor)) as actor_name,
            coalesce(
              (select name from members where lower(userid) = lower(substring(a.subject from '^member:(.*)'))),
-             (select name from customers where id = substring(a.subject from '^customer:(.*)') collate "C")
+             (select name from customers where id = substring(a.subject from '^customer:(.*)') collate "C"),
+             (select m.name from batches b join members m on m.id = b.giver_id where b.id = ${idOfA('batch')}),
+             (select ${HOLDING_NAME} from transfers where id = ${idOfA('transfer')}),
+             (select coalesce(${HOLDING_NAME}, (select name from members where id = member_id and kind = 'member_unavailable'))
+                from reviews where id = ${idOfA('review')})
            ) as subject_name
       from audit a
      where ${allOf([

@@ -12,7 +12,10 @@ const auditEntry = z
     actorName: z.string().nullable(),
     action: z.string(),
     subject: z.string().nullable().describe('Such as batch:12, transfer:345 or member:zhangsan'),
-    subjectName: z.string().nullable().describe('For a member or a customer'),
+    subjectName: z
+      .string()
+      .nullable()
+      .describe('Of the member, customer or group concerned; for a batch, of its giver'),
     detail: z.record(z.string(), z.unknown()),
   })
   .meta({ id: 'AuditEntry' });

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { inScope } from '../../domain/actor.js';
 import { groupBy, idsOf } from '../../domain/sets.js';
 import { STATES, type State } from '../../domain/states.js';
 import { BATCH_KINDS, holdingKindOf } from '../../domain/transfer.js';
@@ -39,6 +40,9 @@ export const batchSchema = z
     gateReason: z.string().nullable(),
     answerBy: instant.nullable(),
     needsConsent: z.boolean(),
+    actsFor: z
+      .object({ giver: z.boolean(), receiver: z.boolean() })
+      .describe('Whether the caller is, or manages, the giver and the named receiver.'),
     startAt: instant.nullable(),
     sendAt: instant.nullable().describe('The end of the undo window.'),
     departedAt: instant.nullable(),
@@ -64,7 +68,7 @@ export const batchDetailSchema = batchSchema
   .meta({ id: 'BatchDetail' });
 
 function presentBatch(
-  { config, language }: Reader,
+  { config, caller, language }: Reader,
   row: BatchRow,
   waiting: WaitRow[],
 ): z.infer<typeof batchSchema> {
@@ -76,6 +80,7 @@ function presentBatch(
     waiting,
     gate,
     gateReason: gate === 'approval' && row.gateCause ? gateReasons[row.gateCause][language] : null,
+    actsFor: { giver: inScope(caller, row.giverId), receiver: inScope(caller, row.receiverId) },
     workflowUrl: workflowUrl(config, row.workflowId),
   };
 }

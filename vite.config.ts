@@ -1,0 +1,18 @@
+import { defineConfig } from 'vite';
+
+const server = process.env.HANDOVER_URL ?? 'http://127.0.0.1:3000';
+
+export default defineConfig({
+  root: 'src/console',
+  logLevel: 'warn',
+  build: {
+    outDir: '../../dist/console',
+    emptyOutDir: true,
+    reportCompressedSize: false,
+    // The budget that matters is of a salesperson's first page, and a test holds it.
+    chunkSizeWarningLimit: 1000,
+    // The libraries' "use client" is meant for servers that render React.
+    rolldownOptions: { checks: { moduleLevelDirective: false } },
+  },
+  server: { host: '127.0.0.1', proxy: { '^/(v1|auth|demo)/': server } },
+});
