@@ -2,7 +2,8 @@ import assert from 'node:assert/strict';
 import { EventEmitter, once } from 'node:events';
 import { HOUR, MINUTE } from '../../src/domain/clock.js';
 import { tally } from '../support/flows.js';
-import { inWorld, team } from '../support/world.js';
+import { until } from '../support/until.js';
+import { inWorld, team, type World } from '../support/world.js';
 import {
   act,
   annWith,
@@ -20,6 +21,18 @@ const ALL = { from: 'ann', to: 'rep01', all: true };
 const HELD = { timing: { undo: '10m' } };
 const rollback = ({ id }) => `/v1/batches/${id}/rollback`;
 
+/** A batch can be rolled back before its workflow has even started. */
+const untilEnded = ({ temporal }: World, { workflowId }) =>
+  until(`${workflowId} has ended`, () =>
+    temporal.workflow
+      .getHandle(workflowId)
+      .describe()
+      .then(
+        ({ status }) => status.name === 'COMPLETED',
+        () => false,
+      ),
+  );
+
 describe('undo', () => {
   it(
     'takes a held batch back unseen, and has nothing to take back once it is sent',
@@ -31,7 +44,7 @@ describe('undo', () => {
       await refused(world, rollback(held), undefined, 409, 'nothing_to_undo');
       await refused(world, `/v1/batches/${held.id}/send-now`, undefined, 409, 'batch_finished');
       await world.advance(HOUR);
-      await world.temporal.workflow.getHandle(held.workflowId).result();
+      await untilEnded(world, held);
       assert.deepEqual(
         world.sim.calls().filter(({ endpoint }) => endpoint.includes('transfer')),
         [],
@@ -66,7 +79,7 @@ describe('undo', () => {
       }
       const [early, late, ...others] = world.fixture;
       const races = [await race(early, 'externalcontact/transfer_result')];
-      await world.temporal.workflow.getHandle(races[0].batch.workflowId).result();
+      await untilEnded(world, races[0].batch);
       races.push(await race(late, 'externalcontact/transfer_customer'));
       assert.deepEqual(
         races.map(({ result }) => result),
