@@ -83,7 +83,7 @@ export default defineConfig(
   },
   { files: ['src/console/**/*.{ts,tsx}'], extends: [reactHooks.configs.flat.recommended] },
   {
-    files: ['{test,bench,scripts}/**/*.{js,ts}', '*.{js,ts}'],
+    files: ['{test,bench,chaos,scripts}/**/*.{js,ts}', '*.{js,ts}'],
     extends: [tseslint.configs.recommended],
     languageOptions: { globals: { ...globals.node, ...globals.mocha } },
     rules: { '@typescript-eslint/no-explicit-any': 'off' },

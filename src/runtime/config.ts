@@ -28,7 +28,14 @@ export interface CallbackKeys {
 }
 
 export interface Config extends StorageConfig {
-  wecom: { corpId: string; agentId: number; secret: string; apiUrl: string; timeoutMs: number };
+  wecom: {
+    corpId: string;
+    agentId: number;
+    secret: string;
+    apiUrl: string;
+    timeoutMs: number;
+    throttledForMs: number;
+  };
   callbacks: { app: CallbackKeys; contacts?: CallbackKeys };
   adminKey?: string;
   /** Addresses and subnets, or a number of hops. Unset: `X-Forwarded-For` is ignored. */
@@ -122,6 +129,7 @@ export const SETTINGS = {
     example: 'https://qyapi.weixin.qq.com',
   },
   WECOM_TIMEOUT: { schema: timeout.prefault('10s'), example: '10s' },
+  WECOM_THROTTLE_WAIT: { schema: timeout.prefault('1m'), example: '1m' },
   WECOM_APP_TOKEN: { schema: token, example: TOKEN_EXAMPLE },
   WECOM_APP_AES_KEY: { schema: aesKey, example: AES_KEY_EXAMPLE },
   WECOM_CONTACTS_TOKEN: {
@@ -171,6 +179,7 @@ export function readConfig(env: Environment): Config {
       secret: values.WECOM_SECRET,
       apiUrl: values.WECOM_API_URL,
       timeoutMs: values.WECOM_TIMEOUT,
+      throttledForMs: values.WECOM_THROTTLE_WAIT,
     },
     callbacks: {
       app: { token: values.WECOM_APP_TOKEN, aesKey: values.WECOM_APP_AES_KEY },

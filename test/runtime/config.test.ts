@@ -43,6 +43,7 @@ describe('configuration', () => {
         secret: 'top-secret',
         apiUrl: 'https://qyapi.weixin.qq.com',
         timeoutMs: 10_000,
+        throttledForMs: 60_000,
       },
       callbacks: { app: { token: 'token1', aesKey: AES_KEY } },
     });

@@ -41,13 +41,35 @@ export async function checkInvariants(evidence: Evidence): Promise<Violation[]> 
 const keyOf = (...parts: (string | null)[]) => parts.map((part) => useridKey(part ?? '')).join(' ');
 const isOpen = ({ state }: TransferFacts) => state !== 'completed' && state !== 'cancelled';
 
-function againstWeComsRecord(sim: Simulator, transfers: TransferFacts[]): Violation[] {
-  const moves = [
+export const secondReceivers = (sim: Simulator): Violation => ({
+  rule: 'a second receiver was tried while WeCom was still carrying out the first',
+  subjects: sim
+    .conflicts()
+    .filter(({ pendingVia }) => pendingVia === 'api')
+    .map(({ customer }) => customer),
+});
+
+const movesIn = (sim: Simulator) =>
+  [
     ...sim.transfers().map((each) => ({ ...each, subject: each.customer })),
     ...sim.groupTransfers().map((each) => ({ ...each, subject: each.group, outcome: 'done' })),
   ].map((move) => ({ ...move, key: keyOf(move.subject, move.giver, move.receiver) }));
-  const ours = moves.filter(({ via }) => via === 'api');
-  const done = new Set(moves.filter(({ outcome }) => outcome === 'done').map(({ key }) => key));
+
+export function unfoundedCompletions(sim: Simulator, transfers: TransferFacts[]): Violation {
+  const done = new Set(movesIn(sim).flatMap(({ outcome, key }) => (outcome === 'done' ? key : [])));
+  return {
+    rule: 'a transfer is completed that WeCom did not carry out',
+    subjects: transfers
+      .filter(
+        ({ state, subject, giver, receiver }) =>
+          state === 'completed' && !done.has(keyOf(subject, giver, receiver)),
+      )
+      .map(({ subject }) => subject),
+  };
+}
+
+function againstWeComsRecord(sim: Simulator, transfers: TransferFacts[]): Violation[] {
+  const ours = movesIn(sim).filter(({ via }) => via === 'api');
   const attempts = groupBy(
     transfers.flatMap(({ subject, giver, sentTo }) =>
       sentTo.map((receiver) => keyOf(subject, giver, receiver)),
@@ -58,22 +80,8 @@ function againstWeComsRecord(sim: Simulator, transfers: TransferFacts[]): Violat
     transfers.filter(isOpen).map((each) => keyOf(each.subject, each.giver, each.receiver)),
   );
   return [
-    {
-      rule: 'a transfer is completed that WeCom did not carry out',
-      subjects: transfers
-        .filter(
-          ({ state, subject, giver, receiver }) =>
-            state === 'completed' && !done.has(keyOf(subject, giver, receiver)),
-        )
-        .map(({ subject }) => subject),
-    },
-    {
-      rule: 'a second receiver was tried while WeCom was still carrying out the first',
-      subjects: sim
-        .conflicts()
-        .filter(({ pendingVia }) => pendingVia === 'api')
-        .map(({ customer }) => customer),
-    },
+    unfoundedCompletions(sim, transfers),
+    secondReceivers(sim),
     {
       rule: 'WeCom accepted a transfer more often than it was attempted',
       subjects: [...groupBy(ours, ({ key }) => key)]
