@@ -15,6 +15,7 @@ export async function serve(role: ProcessRole): Promise<void> {
   try {
     await Promise.race([stopRequested, handover.failure]);
   } finally {
+    log.info('Handover is stopping');
     await handover.stop();
   }
   log.info('Handover has stopped');

@@ -1,0 +1,2 @@
+# The server needs this file to exist. Handover runs on its defaults.
+{}

@@ -1,0 +1,11 @@
+// Tests that run the command or open the console use dist/.
+import { execSync } from 'node:child_process';
+import { readdirSync, statSync } from 'node:fs';
+
+const changedAt = (path) => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
+
+const builtAt = Math.min(changedAt('dist/workflows.bundle.js'), changedAt('dist/console/index.html'));
+const sources = readdirSync('src', { recursive: true }).map((file) => `src/${file}`);
+if (sources.some((file) => statSync(file).isFile() && changedAt(file) > builtAt)) {
+  execSync('npm run build', { stdio: 'inherit' });
+}
