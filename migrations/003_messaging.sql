@@ -5,6 +5,7 @@ create table inbox (
   source       text not null,
   event_id     text not null,
   cue          jsonb not null,
+  lane         smallint not null default 0,
   occurred_at  timestamptz not null,
   received_at  timestamptz not null,
   -- An event whose read failed, or whose proof lags, is looked at again.
@@ -12,7 +13,7 @@ create table inbox (
   processed_at timestamptz,
   unique (source, event_id)
 );
-create index inbox_waiting on inbox (not_before) where processed_at is null;
+create index inbox_waiting on inbox (lane, not_before) where processed_at is null;
 create index inbox_received on inbox (source, received_at);
 
 -- A row, committed with the state, means only "wake this workflow".
@@ -96,3 +97,4 @@ create table idempotency_keys (
   created_at  timestamptz not null default now(),
   primary key (actor, key)
 );
+create index idempotency_keys_created on idempotency_keys (created_at);

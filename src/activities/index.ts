@@ -22,7 +22,7 @@ import { reconciliationSteps } from '../operations/reconciliation/index.js';
 import { sendDueCustomers } from '../operations/sending/customers.js';
 import { sendDueGroups } from '../operations/sending/groups.js';
 import type { Services } from '../operations/services.js';
-import { watchCorp } from '../operations/watch.js';
+import { pruneWorkingTables, watchCorp } from '../operations/watch.js';
 import { deliverFeed } from '../operations/webhooks/deliver.js';
 import { executionsIn } from './executions.js';
 
@@ -33,7 +33,7 @@ const operationsWith = (temporal: Client, taskQueue: string) => ({
   ...{ batchProgress, nextChildren, childrenStarted, rollBackUnsent, retryBySignal },
   ...{ readTransfer, deadlineReached, handToOperator },
   ...{ confirmPair, confirmGroups, processInbox, deliverFeed, sendNotices },
-  ...{ watchCorp, reviewOverduePool, ...reconciliationSteps },
+  ...{ watchCorp, pruneWorkingTables, reviewOverduePool, ...reconciliationSteps },
   reviveWorkflows: (services: Services) => reviveWorkflows(services, executionsIn(temporal, taskQueue)),
 });
 

@@ -25,7 +25,7 @@ export function callbackRouter(services: Services, { corpId, callbacks }: RouteC
     address.post(async (request, response) => {
       const body = await readBytes(request, response, MAX_CALLBACK_BYTES);
       await bridge.receive(request.query, body.toString());
-      response.type('text').end('success');
+      response.end();
     });
   }
   return router;

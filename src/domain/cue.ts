@@ -45,3 +45,9 @@ export interface IncomingEvent {
   occurredAt: Date;
   cue: Cue;
 }
+
+/** The inbox has two lanes, so that reading a long unassigned list never keeps a 20-second welcome code waiting. */
+export const INBOX_LANES = { customers: 0, members: 1 };
+
+export const laneOf = ({ type }: Cue): number =>
+  /^(member|directory|departures)\./.test(type) ? INBOX_LANES.members : INBOX_LANES.customers;

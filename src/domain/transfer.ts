@@ -89,6 +89,8 @@ export const PLAIN_PROBLEMS = [
   'customer_refused',
   'still_waiting',
   'no_record',
+  'results_unreadable',
+  'reported_gone',
   'other_transfer',
   'giver_not_resigned',
   'giver_unavailable',

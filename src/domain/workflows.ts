@@ -1,4 +1,5 @@
 /** The names by which workflows are started, signalled and found. Workflow code imports this file. */
+import { INBOX_LANES } from './cue.js';
 import type { State } from './states.js';
 import type { BatchKind, Route } from './transfer.js';
 
@@ -41,7 +42,7 @@ export const searchAttributePairs = (attributes: Attributes) =>
 export const initialSearchAttributes = (attributes: Attributes) =>
   searchAttributePairs(attributes).flatMap(({ key, value }) => (value === null ? [] : { key, value }));
 
-/** What an outbox row can wake. Each but `inbox`, `notices` and `schedules` names a row by its id. */
+/** What an outbox row can wake. `inbox` names a lane, `notices` and `schedules` nothing, and any other a row. */
 export type WakeTarget =
   'inbox' | 'batch' | 'transfer' | 'confirmation' | 'reconciliation' | 'webhook' | 'notices' | 'schedules';
 
@@ -53,7 +54,7 @@ export const workflowIds = {
     `confirmation/${giver}/${receiver}/${route.replace('_', '-')}`,
   reconciliation: (id: number) => `reconciliation/${String(id)}`,
   webhook: (id: number) => `webhook/${String(id)}`,
-  inbox: 'inbox',
+  inbox: (lane: number) => (lane === INBOX_LANES.members ? 'inbox/members' : 'inbox/customers'),
   notices: 'notices',
 };
 

@@ -56,8 +56,8 @@ export const REFUSALS = {
     en: 'WeCom still reports the transfer as waiting, so it cannot be changed until that ends.',
   },
   wecom_may_still_act: {
-    zh: '这次转接已提交给企业微信，仍有可能完成；请在确认时限过后再处理。',
-    en: 'The transfer was sent and WeCom may still carry it out. Try again after its deadline.',
+    zh: '这次转接已提交给企业微信，仍有可能完成；请等它有了结果，或发起满一天后再处理。',
+    en: 'The transfer was sent and WeCom may still carry it out. Try again once it has a result, or a day after it was sent.',
   },
   nothing_to_retry: {
     zh: '这次转接正在正常进行，无需重试。',

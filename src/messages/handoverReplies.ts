@@ -73,8 +73,8 @@ export const gateReasons: Record<GateCause, Text> = {
 
 export function rollbackSentence({ undone, alreadySent }: Rollback, ofLeaver: boolean): Text {
   const taken = {
-    zh: `已撤回 ${undone} 条尚未发起的转接，企业微信和客户都不会察觉。`,
-    en: `Taken back before sending: ${undone}. Neither WeCom nor any customer hears of these.`,
+    zh: `已撤回 ${undone} 条等待发起的转接，这次不会发给企业微信和客户。`,
+    en: `Taken back before sending: ${undone}. Nothing more of these goes to WeCom or the customers.`,
   };
   const waiting = {
     zh: '它们仍需有人接替，已退回等待审批。',

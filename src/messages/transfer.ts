@@ -14,8 +14,8 @@ const problemsOf = (it: Text): Record<PlainProblem, Text> => ({
   receiver_not_activated: { zh: '接收人尚未激活企业微信', en: 'The receiver has not activated WeCom' },
   receiver_unavailable: { zh: '接收人目前无法接收', en: 'The receiver cannot receive now' },
   receiver_rejected: {
-    zh: '企业微信拒绝了这次转接，可能是一方账号被封禁或长期未登录',
-    en: "WeCom rejected the transfer; either party's account may be banned or long unused",
+    zh: '企业微信拒绝了这次转接，可能是一方账号被封禁、长期未登录或缺少权限',
+    en: "WeCom rejected the transfer; either party's account may be banned, long unused or without permission",
   },
   receiver_left_after_sending: {
     zh: '转接发起后接收人被停用或离职，企业微信尚未确认接替',
@@ -30,6 +30,14 @@ const problemsOf = (it: Text): Record<PlainProblem, Text> => ({
   no_record: {
     zh: '已超过确认时限，企业微信查不到这次转接的结果',
     en: 'The deadline has passed and WeCom shows no result for the transfer',
+  },
+  results_unreadable: {
+    zh: '已超过确认时限，一直无法从企业微信读取转接结果',
+    en: "The deadline has passed and WeCom's results cannot be read",
+  },
+  reported_gone: {
+    zh: `企业微信称该${it.zh}已不在原负责人名下，但尚未核实`,
+    en: `WeCom says that the former owner no longer has this ${it.en}, which no read has confirmed`,
   },
   other_transfer: {
     zh: `该${it.zh}在企业微信中还有另一次转接尚未结束`,
@@ -66,8 +74,8 @@ const problemsOf = (it: Text): Record<PlainProblem, Text> => ({
     en: `This ${it.en} was given to somebody else in WeCom`,
   },
   rolled_back: {
-    zh: '已在发送前撤回，客户不会察觉',
-    en: 'Rolled back before sending; the customer saw nothing',
+    zh: '已在发送前撤回',
+    en: 'Rolled back before sending',
   },
   declined: { zh: '转接申请已被拒绝', en: 'The request was declined' },
   unanswered: { zh: '转接申请超时无人答复，已自动撤回', en: 'Nobody answered the request in time' },

@@ -1,4 +1,5 @@
 /** What a person does about transfers: retry, assign, send to the pool, dismiss, or accept WeCom's state. */
+import pMap from 'p-map';
 import type { Actor } from '../domain/actor.js';
 import { after, earliest, HOUR } from '../domain/clock.js';
 import type { Intervention, InterventionResult } from '../domain/handover.js';
@@ -7,7 +8,7 @@ import { Refusal } from '../domain/refusal.js';
 import { byId, distinct, groupBy, idsOf } from '../domain/sets.js';
 import { isFinal } from '../domain/states.js';
 import type { Batch, Transfer } from '../domain/transfer.js';
-import { TAKEOVER_DELAY_MS } from '../domain/wecomRules.js';
+import { PARALLEL_READS, TAKEOVER_DELAY_MS } from '../domain/wecomRules.js';
 import { problemText } from '../messages/transfer.js';
 import { liveAttemptsOfTransfers, pairsOfTransfers, type Attempt } from '../store/attempts.js';
 import { audit } from '../store/audit.js';
@@ -18,7 +19,7 @@ import { currentPolicy } from '../store/policies.js';
 import { closeReviews } from '../store/reviews.js';
 import { getTransfers, putInPool, startAfresh } from '../store/transfers.js';
 import { settleByOwner } from './confirming/groups.js';
-import { readPair } from './confirming/pairs.js';
+import { readPair, type Unsettled } from './confirming/pairs.js';
 import { decideAndReserve, decideQuestions, occasionOf } from './deciding/assign.js';
 import { knownMember } from './knownMember.js';
 import { conflict, notFound } from './refuse.js';
@@ -36,7 +37,7 @@ export async function intervene(
   const { db, clock } = services;
   const named = intervention.action === 'assign' ? await knownMember(db, intervention.to, 'to') : null;
   const asked = await getTransfers(db, transferIds);
-  const waiting = await askWeCom(services, asked);
+  const unsettled = await askWeCom(services, asked);
   const known = byId(asked);
   const refused: Refused = transferIds
     .filter((id) => !known.has(id))
@@ -54,9 +55,12 @@ export async function intervene(
         ({ id, state }) =>
           !(intervention.action === 'accept' && isFinal(state) && known.get(id)?.state !== state),
       );
-      const barred = await barredAmong(step, transfers, waiting);
-      const blocked = await blockedAmong(step, without(transfers, barred));
-      await apply(step, without(transfers, [...barred, ...blocked]));
+      const barred = await barredAmong(step, transfers, unsettled);
+      const isAlreadySo = ({ state, receiverId }: Transfer) =>
+        state === 'pending' && receiverId === named?.id;
+      const changing = without(transfers, barred).filter((transfer) => !isAlreadySo(transfer));
+      const blocked = await blockedAmong(step, changing);
+      await apply(step, without(changing, blocked));
       return [...barred, ...blocked];
     });
     refused.push(...refusedHere);
@@ -69,17 +73,19 @@ function without(transfers: Transfer[], refused: Refused): Transfer[] {
   return transfers.filter(({ id }) => !ids.has(id));
 }
 
-/** Applies whatever WeCom knows by now. Returns the transfers that it still reports as waiting. */
-async function askWeCom(services: Services, transfers: Transfer[]): Promise<Set<number>> {
+/** Applies whatever WeCom knows by now. */
+async function askWeCom(services: Services, transfers: Transfer[]): Promise<Unsettled> {
   const open = transfers.filter(({ state }) => !isFinal(state));
   const groups = open.filter(({ kind, state }) => kind === 'group' && state !== 'pending');
   for (const [giverId, own] of groupBy(groups, (transfer) => transfer.giverId)) {
     await settleByOwner(services, await getMember(services.db, giverId), own);
   }
-  const waiting = [];
-  for (const pairId of await pairsOfTransfers(services.db, idsOf(open)))
-    waiting.push(await readPair(services, pairId));
-  return new Set(waiting.flat());
+  const pairIds = await pairsOfTransfers(services.db, idsOf(open));
+  const reads = await pMap(pairIds, (pairId) => readPair(services, pairId), { concurrency: PARALLEL_READS });
+  return {
+    waiting: reads.flatMap(({ waiting }) => waiting),
+    unreadable: reads.flatMap(({ unreadable }) => unreadable),
+  };
 }
 
 interface Step {
@@ -94,14 +100,18 @@ interface Step {
 async function barredAmong(
   { tx, batch, intervention, now }: Step,
   transfers: Transfer[],
-  waiting: Set<number>,
+  unsettled: Unsettled,
 ) {
+  const [waiting, unreadable] = [new Set(unsettled.waiting), new Set(unsettled.unreadable)];
   const live = await liveAttemptsOfTransfers(tx, idsOf(transfers));
   const receivers = byId(await getMembers(tx, distinct(live.map(({ receiverId }) => receiverId))));
-  // With no row to go by, only time or the receiver's own departure rules a takeover out.
-  const mayStillHappen = ({ receiverId, deadline, calledAt }: Attempt) =>
+  // With no row to go by, only time or the receiver's own departure rules a takeover out. The deadline
+  // is time enough only where WeCom shows the pair and has no record.
+  const mayStillHappen = ({ transferId, receiverId, deadline, calledAt }: Attempt) =>
     receivers.get(receiverId)?.status !== 'departed' &&
-    now < (earliest([deadline, after(calledAt, TAKEOVER_DELAY_MS + HOUR)]) ?? now);
+    now <
+      (earliest([unreadable.has(transferId) ? null : deadline, after(calledAt, TAKEOVER_DELAY_MS + HOUR)]) ??
+        now);
   const undecidedByWeCom = new Set(live.filter(mayStillHappen).map(({ transferId }) => transferId));
 
   const barOf = ({ id, state, pooledAt }: Transfer) => {
@@ -122,12 +132,11 @@ async function blockedAmong(
   { tx, batch, intervention, named, now }: Step,
   transfers: Transfer[],
 ): Promise<Refused> {
-  const asked = transfers.flatMap(({ id, subject, receiverId, namedReceiverId, overrideCaps }) => {
+  const asked = transfers.flatMap(({ id, subject, namedReceiverId, overrideCaps }) => {
     const memberId = intervention.action === 'retry' ? namedReceiverId : (named?.id ?? null);
     if (memberId === null) return [];
-    // A reservation that they already hold would otherwise count twice.
     const override = intervention.action === 'assign' ? intervention.overrideCaps : overrideCaps;
-    const choice = { memberId, how: 'named' as const, overrideCaps: override || receiverId === memberId };
+    const choice = { memberId, how: 'named' as const, overrideCaps: override };
     return { transferId: id, question: { id: subject, failed: [], mayOffer: false, named: choice } };
   });
   if (asked.length === 0) return [];

@@ -2,7 +2,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { WorkflowNotFoundError, type Client } from '@temporalio/client';
 import pMap from 'p-map';
-import { SECOND } from '../domain/clock.js';
+import { MINUTE, SECOND } from '../domain/clock.js';
 import { distinct, groupBy, idsOf } from '../domain/sets.js';
 import { initialSearchAttributes, SIGNALS } from '../domain/workflows.js';
 import { addressesOf, type Address } from '../operations/executions/addresses.js';
@@ -20,6 +20,7 @@ const LEASE_MS = 10 * SECOND;
 /** For rows that other processes wrote, or that were not due yet. Our own are seen at once. */
 const IDLE_MS = 200;
 const AFTER_FAILURE_MS = SECOND;
+const REGISTER_EVERY_MS = MINUTE;
 
 export function startRelay(
   services: Services,
@@ -28,7 +29,7 @@ export function startRelay(
 ): { stop(): Promise<void> } {
   const { db, log } = services;
   let isStopping = false;
-  let registered: Promise<void> | null = null;
+  let registered: { at: number; done: Promise<void> } | null = null;
 
   async function signal({ workflowId, view, start }: Address): Promise<void> {
     if (start) {
@@ -60,7 +61,9 @@ export function startRelay(
         .catch((error: unknown) => failed.set(subjectId, error));
 
     if (target === 'schedules') {
-      await attempt(wakes[0].subjectId, () => registerSchedules(services, temporal, taskQueue));
+      await attempt(wakes[0].subjectId, () =>
+        registerSchedules(services, temporal, taskQueue, { update: true }),
+      );
     } else {
       const addresses = await addressesOf(
         services,
@@ -81,13 +84,18 @@ export function startRelay(
     registered = null;
   }
 
-  const register = () =>
-    (registered ??= temporal
-      .withDeadline(Date.now() + SIGNAL_TIMEOUT_MS, () => registerSearchAttributes(services, temporal))
-      .catch((error: unknown) => {
-        registered = null;
-        throw error;
-      }));
+  /** Again now and then: Temporal may lose its state, or an operator delete a schedule, without our noticing. */
+  function register(): Promise<void> {
+    if (!registered || Date.now() - registered.at > REGISTER_EVERY_MS) {
+      const done = temporal.withDeadline(Date.now() + SIGNAL_TIMEOUT_MS, async () => {
+        await registerSearchAttributes(services, temporal);
+        await registerSchedules(services, temporal, taskQueue, { update: false });
+      });
+      registered = { at: Date.now(), done };
+      done.catch(() => (registered = null));
+    }
+    return registered.done;
+  }
 
   function runLane(lane: Lane): { interrupt(): void; finished: Promise<void> } {
     let interrupt = () => undefined as unknown;

@@ -36,22 +36,24 @@ export async function registerSearchAttributes({ log }: Services, temporal: Clie
   }
 }
 
+/** Creates those that are missing. With `update`, those that exist are made to follow the policy. */
 export async function registerSchedules(
   { db }: Services,
   temporal: Client,
   taskQueue: string,
+  { update }: { update: boolean },
 ): Promise<void> {
   const { timing, timeZone } = await currentPolicy(db);
   const start = (workflowType: string) => ({ type: 'startWorkflow' as const, workflowType, taskQueue });
   // A schedule's period is whole seconds.
   const every = Math.ceil(durationMs(timing.poll) / SECOND) * SECOND;
-  await upsert(temporal, {
+  await register(temporal, update, {
     scheduleId: 'watch',
     spec: { intervals: [{ every }] },
     action: { ...start(WORKFLOWS.watch), workflowId: 'watch', workflowExecutionTimeout: '1 hour' },
     policies: { overlap: 'SKIP' },
   });
-  await upsert(temporal, {
+  await register(temporal, update, {
     scheduleId: 'reconciliation',
     spec: { calendars: [{ hour: RECONCILIATION_HOUR }], timezone: timeZone },
     action: { ...start(WORKFLOWS.reconciliation), workflowId: 'reconciliation/daily', args: [{}] },
@@ -60,11 +62,12 @@ export async function registerSchedules(
   });
 }
 
-async function upsert(temporal: Client, options: ScheduleOptions): Promise<void> {
+async function register(temporal: Client, update: boolean, options: ScheduleOptions): Promise<void> {
   try {
     await temporal.schedule.create(options);
   } catch (error) {
     if (!(error instanceof ScheduleAlreadyRunning)) throw error;
+    if (!update) return;
     const { scheduleId, spec, action, policies } = options;
     await temporal.schedule.getHandle(scheduleId).update(({ state }) => ({ spec, action, policies, state }));
   }

@@ -15,10 +15,16 @@ export interface WorkerOptions {
 
 const BUILT_BUNDLE = { codePath: fileURLToPath(new URL('../workflows.bundle.js', import.meta.url)) };
 
+export const WORKER_TUNING = {
+  // Thousands of waiting children would otherwise fill a gigabyte.
+  maxCachedWorkflows: 300,
+  maxConcurrentActivityTaskExecutions: 40,
+};
+
 let isRuntimeInstalled = false;
 
 /** Once per process. Temporal's own chatter is for debugging, and our process decides what a signal means. */
-function installRuntime(log: Logger): void {
+export function installRuntime(log: Logger): void {
   if (isRuntimeInstalled) return;
   isRuntimeInstalled = true;
   const at =
@@ -58,9 +64,7 @@ export async function startWorker(services: Services, temporal: Client, options:
     taskQueue,
     workflowBundle,
     activities: createActivities(services, temporal, taskQueue),
-    // With 5,000 children waiting, the default cache took 1,068 MB and this one 455 MB.
-    maxCachedWorkflows: 300,
-    maxConcurrentActivityTaskExecutions: 40,
+    ...WORKER_TUNING,
     // Long enough for a call in flight to be answered and recorded.
     shutdownGraceTime: 2 * services.wecomTimeoutMs,
   });

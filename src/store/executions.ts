@@ -103,7 +103,7 @@ export const expectedExecutions = (db: Queryable) =>
     union select 'batch', batch_id from transfers where child = 'wanted'
     union select 'transfer', id from transfers where closed_at is null and child = 'started'
     union select 'confirmation', pair_id from attempts where ended_at is null and pair_id is not null
-    union select 'inbox', 0 where exists (select from inbox where processed_at is null)
+    union select 'inbox', lane from inbox where processed_at is null
     union select 'notices', 0 where exists (select from notices where settled_at is null)
     except select target, subject_id from outbox`);
 

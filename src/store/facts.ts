@@ -122,3 +122,8 @@ export const customersOwnedBy = (db: Queryable, memberId: number, among: string[
   db.column<string>(
     sql`select customer_id from relations where member_id = ${memberId} and customer_id = any(${among}::text[])`,
   );
+
+/** As `useridKey`s. */
+export const ownersOf = (db: Queryable, customer: string) =>
+  db.column<string>(sql`
+    select lower(userid) from relations join members m on m.id = member_id where customer_id = ${customer}`);

@@ -1,19 +1,21 @@
 import { randomUUID } from 'node:crypto';
 import sql from 'sql-template-tag';
-import type { Cue, IncomingEvent, StoredEvent } from '../domain/cue.js';
+import { laneOf, type Cue, type IncomingEvent, type StoredEvent } from '../domain/cue.js';
 import { json, type Queryable, type Transaction } from './database.js';
-import { SINGLETON, wake } from './outbox.js';
+import { wake } from './outbox.js';
 
 /** Stores the events that are new, and wakes the inbox for them. Returns how many were. */
 export async function storeEvents(tx: Transaction, events: IncomingEvent[], now: Date): Promise<number> {
   if (events.length === 0) return 0;
-  const stored = await tx.run(sql`
-    insert into inbox (source, event_id, cue, occurred_at, received_at, not_before)
-    select source, id, cue, "occurredAt", ${now}, ${now}
-      from jsonb_to_recordset(${json(events)}::jsonb) as (source text, id text, cue jsonb, "occurredAt" timestamptz)
-    on conflict do nothing`);
-  if (stored > 0) await wake(tx, 'inbox', SINGLETON);
-  return stored;
+  const rows = events.map((event) => ({ ...event, lane: laneOf(event.cue) }));
+  const lanes = await tx.column<number>(sql`
+    insert into inbox (source, event_id, cue, lane, occurred_at, received_at, not_before)
+    select source, id, cue, lane, "occurredAt", ${now}, ${now}
+      from jsonb_to_recordset(${json(rows)}::jsonb)
+           as (source text, id text, cue jsonb, lane smallint, "occurredAt" timestamptz)
+    on conflict do nothing returning lane`);
+  await wake(tx, 'inbox', lanes);
+  return lanes.length;
 }
 
 /** Asks the inbox to look at something again. */
@@ -24,10 +26,12 @@ export const cueInbox = (tx: Transaction, cues: Cue[], now: Date) =>
     now,
   );
 
-export const dueEvents = (db: Queryable, now: Date, limit: number) =>
+/** Those with a welcome code come first. */
+export const dueEvents = (db: Queryable, lane: number, now: Date, limit: number) =>
   db.rows<StoredEvent>(sql`
     select id, cue, occurred_at, received_at from inbox
-     where processed_at is null and not_before <= ${now} order by not_before, id limit ${limit}`);
+     where lane = ${lane} and processed_at is null and not_before <= ${now}
+     order by cue ? 'welcomeCode' desc, not_before, id limit ${limit}`);
 
 /** A welcome code is a credential, and worthless after 20 seconds. */
 export const markProcessed = (db: Queryable, ids: number[], now: Date) =>
@@ -41,9 +45,9 @@ export const deferEvents = (db: Queryable, events: { id: number; until: Date }[]
       from jsonb_to_recordset(${json(events)}::jsonb) as deferred (id bigint, until timestamptz)
      where inbox.id = deferred.id`);
 
-export async function nextEventAt(db: Queryable): Promise<Date | null> {
+export async function nextEventAt(db: Queryable, lane: number): Promise<Date | null> {
   const { at } = await db.one<{ at: Date | null }>(
-    sql`select min(not_before) as at from inbox where processed_at is null`,
+    sql`select min(not_before) as at from inbox where lane = ${lane} and processed_at is null`,
   );
   return at;
 }

@@ -20,6 +20,13 @@ export const addRelations = (tx: Transaction, relations: Relation[], now: Date) 
     insert into relations (customer_id, member_id, since)
     select customer_id, member_id, ${now} from ${asRows(relations)} on conflict do nothing`);
 
+/** A receiver who followed the customer already has now inherited them too, and must not greet them as new. */
+export const inheritRelations = (tx: Transaction, relations: Relation[], now: Date) =>
+  tx.run(sql`
+    insert into relations (customer_id, member_id, since)
+    select distinct customer_id, member_id, ${now}::timestamptz from ${asRows(relations)}
+    on conflict (customer_id, member_id) do update set arrived_new = false`);
+
 export const removeRelations = (tx: Transaction, relations: Relation[]) =>
   tx.run(sql`
     delete from relations using ${asRows(relations)}

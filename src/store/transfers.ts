@@ -29,13 +29,18 @@ export const undecided = (now: Date) => sql`
 export const undecidedTransfers = (db: Queryable, batchId: number, now: Date) =>
   db.rows<Transfer>(transfersWhere(sql`batch_id = ${batchId} and ${undecided(now)}`));
 
-/** Those of which WeCom holds nothing, and over which no person has been asked after a send. */
+/** WeCom accepted an attempt, or may have. A call that it turned away does not count. */
+const REACHED_WECOM = sql`
+  exists (select from attempts where transfer_id = t.id
+             and (accepted_at is not null or (sent_at is not null and ended_at is null)))`;
+
+/** Those that wait to be sent, for the first time or again, and those that WeCom never took. */
 export const unsentTransfers = (db: Queryable, batchId: number) =>
   db.rows<Transfer>(
     transfersWhere(sql`
       batch_id = ${batchId} and closed_at is null
       and (state in ('pending', 'retrying')
-           or not exists (select from attempts where transfer_id = t.id and sent_at is not null))`),
+           or not ${REACHED_WECOM})`),
   );
 
 export async function countByState(db: Queryable, batchId: number): Promise<Partial<Record<State, number>>> {
@@ -165,16 +170,18 @@ export const namelessCustomers = (db: Queryable, ids: string[]) =>
 export async function countSentTransfers(db: Queryable, batchId: number): Promise<number> {
   const { total } = await db.one<{ total: number }>(sql`
     select count(*) as total from transfers t
-     where batch_id = ${batchId} and state in ('initiated', 'manual', 'completed')
-       and exists (select from attempts where transfer_id = t.id and sent_at is not null)`);
+     where batch_id = ${batchId} and state in ('initiated', 'manual', 'completed') and ${REACHED_WECOM}`);
   return total;
 }
 
-/** Customers' transfers that have held an event back, although WeCom is not carrying them out. */
+/** Those that something suggests are overtaken, while WeCom is not carrying them out. */
 export const cuedAndIdle = (db: Queryable, among: string[] | null) =>
   db.rows<Transfer>(
     transfersWhere(sql`
-      cued and closed_at is null and customer_id is not null
-      and (${among === null} or customer_id = any(${among ?? []}::text[]))
+      cued and closed_at is null
+      and (${among === null} or customer_id = any(${among ?? []}::text[]) or group_id = any(${among ?? []}::text[]))
       and not exists (select from attempts where transfer_id = t.id and ended_at is null and sent_at is not null)`),
   );
+
+export const markTransfersCued = (tx: Transaction, ids: number[]) =>
+  tx.run(sql`update transfers set cued = true where id = any(${ids}::bigint[])`);

@@ -18,11 +18,18 @@ const ENDPOINTS: Record<Route, { customers: string; results: string; groups: str
   },
 };
 
+/**
+ * No licence, too long inactive, no external-contact permission. On a read these are faults in the set-up. On a
+ * transfer they can be about one of the two members, who must not pause the whole corp.
+ */
+const ABOUT_A_MEMBER = [701008, 48011, 84074];
+
 type TransferCalls = Pick<WeComApi, 'transferCustomers' | 'transferGroups' | 'listTransferResults'>;
 
 export function transferCalls(call: Caller, throttledForMs: number): TransferCalls {
   function outcomeOf(id: string, errcode: number | null): ItemOutcome {
     if (errcode === null) return { id, action: 'unknown', errcode };
+    if (ABOUT_A_MEMBER.includes(errcode)) return { id, action: 'redecide_once', errcode };
     const action = errcode === 0 ? 'accepted' : actionFor(errcode);
     return { id, action, errcode, ...(errcode === THROTTLED && { retryAfterMs: throttledForMs }) };
   }
@@ -47,6 +54,8 @@ export function transferCalls(call: Caller, throttledForMs: number): TransferCal
     } catch (error) {
       if (!(error instanceof WeComError)) return ids.map((id) => outcomeOf(id, null));
       const { action, errcode, retryAfterMs } = error;
+      if (errcode !== null && ABOUT_A_MEMBER.includes(errcode))
+        return ids.map((id) => outcomeOf(id, errcode));
       return ids.map((id) => ({ id, action, errcode, ...(retryAfterMs !== undefined && { retryAfterMs }) }));
     }
   }

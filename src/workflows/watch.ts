@@ -7,7 +7,12 @@ const once = proxyActivities<Activities>({ ...PERSISTENT, retry: { maximumAttemp
 
 /** Runs at every poll, so that nothing depends on an event arriving or a workflow surviving. */
 export async function watch(): Promise<void> {
-  const duties = [once.watchCorp(), once.reviewOverduePool(), once.reviveWorkflows()];
+  const duties = [
+    once.watchCorp(),
+    once.reviewOverduePool(),
+    once.reviveWorkflows(),
+    once.pruneWorkingTables(),
+  ];
   // One duty's failure cuts no other short, and still fails the run.
   await Promise.allSettled(duties);
   await Promise.all(duties);

@@ -253,9 +253,12 @@ describe('a departure in which something goes wrong', () => {
       const reads = sim.calls(RESIGNED_RESULT).length;
       sim.addFault({ kind: 'html', endpoint: RESIGNED_RESULT, times: 'always' });
       sim.completeTakeovers({ silent: true });
-      await world.advance(3 * DAY);
+      await world.advance(2.5 * DAY);
       await until('reads have failed', () => sim.calls(RESIGNED_RESULT).length >= reads + 2);
       await world.untilCounts(batch, { initiated: 2 });
+      await world.advance(DAY);
+      await world.untilCounts(batch, { manual: 2 });
+      assert.deepEqual(await problemsOf(world, batch), ['results_unreadable', 'results_unreadable']);
       sim.clearFaults();
       await world.untilCounts(batch, { completed: 2 });
     }),

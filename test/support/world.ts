@@ -1,10 +1,11 @@
 import assert from 'node:assert/strict';
 import { checkInvariants } from '../../src/cli/demo/invariants.js';
+import { INBOX_LANES } from '../../src/domain/cue.js';
 import { readConfig } from '../../src/runtime/config.js';
 import { createLogger } from '../../src/runtime/logger.js';
 import { startHandover } from '../../src/runtime/start.js';
 import { startSimulator, type Simulator, type SimulatorOptions } from '../../src/simulator/index.js';
-import { wake, SINGLETON, wakeAllOpen } from '../../src/store/outbox.js';
+import { wake, wakeAllOpen } from '../../src/store/outbox.js';
 import { ADMIN_KEY, apiClient, QUICK_POLICY } from './apiClient.js';
 import { createTestDatabase } from './servers.js';
 import { deleteSchedules, freshNamespace, workflowBundle } from './temporal.js';
@@ -96,7 +97,7 @@ export async function startWorld<Fixture = undefined>(options: WorldOptions<Fixt
       offsetMs += ms;
       await services.db.transaction(async (tx) => {
         await wakeAllOpen(tx);
-        await wake(tx, 'inbox', SINGLETON);
+        await wake(tx, 'inbox', Object.values(INBOX_LANES));
       });
     },
 

@@ -1,11 +1,7 @@
 /** The confirmation of one giver, receiver and route. Events only make it look sooner. */
-import pMap from 'p-map';
-import type { Pair } from '../../domain/attempt.js';
-import { after, earliest, latest, MINUTE, msBetween } from '../../domain/clock.js';
-import type { Member } from '../../domain/member.js';
+import { after, DAY, earliest, latest, MINUTE, msBetween } from '../../domain/clock.js';
 import { durationMs, type Policy } from '../../domain/policy.js';
-import { groupBy } from '../../domain/sets.js';
-import { PARALLEL_READS, useridKey } from '../../domain/wecomRules.js';
+import { distinct, groupBy } from '../../domain/sets.js';
 import type { Due } from '../../domain/workflows.js';
 import {
   findPair,
@@ -14,16 +10,17 @@ import {
   sentAttemptsOfPair,
   type Attempt,
 } from '../../store/attempts.js';
-import { customersOwnedBy } from '../../store/facts.js';
 import { getMember, lockMembers } from '../../store/members.js';
 import { currentPolicy } from '../../store/policies.js';
 import { getTransfers } from '../../store/transfers.js';
-import { isUnreadable, type TransferResult } from '../../wecom/api.js';
+import { WeComError, type TransferResult } from '../../wecom/api.js';
 import { msUntil, nextLook } from '../backoff.js';
 import { leaseMs } from '../sending/shards.js';
 import type { Services } from '../services.js';
 import { completeAttempts } from '../transfers/complete.js';
 import { handToAPerson, suspendReceiver } from '../transfers/fail.js';
+import { moveTransfers } from '../transfers/move.js';
+import { takenOverByFollowers } from './followers.js';
 import { findingOf, readResults, summarize, type Finding } from './results.js';
 import { settleSilence, transferIdsOf, unchangedSince, type Look } from './silence.js';
 
@@ -45,7 +42,10 @@ export async function confirmPair(services: Services, { pairId }: { pairId: numb
   };
   const inMs = await dueInMs();
   if (inMs !== 0) return { inMs };
-  await readPair(services, pairId);
+  await readPair(services, pairId).catch(async (error: unknown) => {
+    if (error instanceof WeComError) await handOverLongOverdue(services, pairId);
+    throw error;
+  });
   return { inMs: await dueInMs() };
 }
 
@@ -62,15 +62,41 @@ function nextReadFor(attempt: Attempt, readAt: Date | null, policy: Policy): Dat
   ]);
 }
 
-/** Reads WeCom now and acts on it. Returns the transfers that WeCom still reports as waiting. */
-export async function readPair(services: Services, pairId: number): Promise<number[]> {
+/** A failed read says nothing of a transfer, but one that keeps failing must not hide it for ever. */
+async function handOverLongOverdue({ db, clock }: Services, pairId: number): Promise<void> {
+  await db.transaction(async (tx) => {
+    await lockMembers(tx, distinct([(await findPair(tx, pairId))?.giverId]));
+    const now = clock.now();
+    const overdue = (await sentAttemptsOfPair(tx, pairId)).filter(
+      ({ live, state, deadline }) => live && state === 'initiated' && deadline && after(deadline, DAY) <= now,
+    );
+    await moveTransfers(
+      tx,
+      transferIdsOf(overdue),
+      { to: 'manual', problem: { code: 'results_unreadable' } },
+      now,
+    );
+  });
+}
+
+/** Transfers of which WeCom's last word is not known. */
+export interface Unsettled {
+  waiting: number[];
+  /** WeCom would not show their pair. */
+  unreadable: number[];
+}
+
+const NONE: Unsettled = { waiting: [], unreadable: [] };
+
+/** Reads WeCom now and acts on it. */
+export async function readPair(services: Services, pairId: number): Promise<Unsettled> {
   const { db, clock, log } = services;
   const [pair, policy] = await Promise.all([findPair(db, pairId), currentPolicy(db)]);
-  if (!pair) return [];
+  if (!pair) return NONE;
   const [giver, receiver] = await Promise.all([getMember(db, pair.giverId), getMember(db, pair.receiverId)]);
   const readAt = clock.now();
   const seen = await sentAttemptsOfPair(db, pairId);
-  if (seen.length === 0) return [];
+  if (seen.length === 0) return NONE;
   const results = await readResults(services, {
     route: pair.route,
     giver: giver.userid,
@@ -106,7 +132,10 @@ export async function readPair(services: Services, pairId: number): Promise<numb
     await applyFindings(look, found, rowsOf);
     const completed = transferIdsOf(found.get('done') ?? []);
     if (completed.length > 0) log.info({ pairId, transferIds: completed }, 'Transfers confirmed');
-    return transferIdsOf(found.get('waiting') ?? []);
+    return {
+      waiting: transferIdsOf(found.get('waiting') ?? []),
+      unreadable: results ? [] : transferIdsOf(attempts),
+    };
   });
 }
 
@@ -136,38 +165,4 @@ async function applyFindings(
   }));
   if (waiting.length > 0) await markWaiting(tx, waiting, now);
   await settleSilence(look, live('waiting'), live('nothing'));
-}
-
-/**
- * Rows can vanish, or be unreadable. Then the customer's followers confirm an attempt, where they leave no
- * doubt: an active giver must be gone from them, and a leaver's receiver must be new among them.
- */
-async function takenOverByFollowers(
-  { db, wecom }: Services,
-  { route, giver, receiver }: Pair & { giver: Member; receiver: Member },
-  attempts: Attempt[],
-): Promise<Set<number>> {
-  if (attempts.length === 0) return new Set();
-  const followedBefore = new Set(
-    await customersOwnedBy(
-      db,
-      receiver.id,
-      attempts.map(({ subject }) => subject),
-    ),
-  );
-  const giverWouldShow = route === 'on_job' && giver.status === 'active';
-  const confirmed = await pMap(
-    attempts.filter(({ subject }) => giverWouldShow || !followedBefore.has(subject)),
-    async ({ id, subject }) => {
-      const customer = await wecom.getCustomer(subject).catch((error: unknown) => {
-        if (isUnreadable(error)) return null;
-        throw error;
-      });
-      const follows = ({ userid }: Member) =>
-        customer?.followers.some((follower) => useridKey(follower.userid) === useridKey(userid));
-      return follows(receiver) && !(route === 'on_job' && follows(giver)) ? [id] : [];
-    },
-    { concurrency: PARALLEL_READS },
-  );
-  return new Set(confirmed.flat());
 }

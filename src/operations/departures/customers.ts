@@ -8,10 +8,12 @@ import { findDeparture, reopenBatch } from '../../store/batches.js';
 import type { Queryable, Transaction } from '../../store/database.js';
 import { customersWhoLeft, unaccountedFor } from '../../store/departures.js';
 import { addMissingMembers, findMembers, lockMembers } from '../../store/members.js';
+import { oweNotice } from '../../store/notices.js';
 import { wake } from '../../store/outbox.js';
 import { addRelations, addUnknownCustomers } from '../../store/owners.js';
+import { currentPolicy } from '../../store/policies.js';
 import { getTransfers, insertTransfers } from '../../store/transfers.js';
-import { createBatch } from '../batches.js';
+import { createBatch, enterStage, stageOf } from '../batches.js';
 import { transferIdsOf } from '../confirming/silence.js';
 import { readMembers } from '../corp/directory.js';
 import type { Services } from '../services.js';
@@ -90,10 +92,16 @@ async function addToDeparture(tx: Transaction, listed: Listed, alongside: Listed
   if (customers.length === 0) return null;
 
   const fields = { kind: 'departure', route: 'resigned', departedAt, createdBy: SYSTEM.name } as const;
+  const approvalCause = await approvalCauseOf(tx, listed, alongside, now);
   const batch =
     (await findDeparture(tx, leaver.id, departedAt)) ??
-    (await createBatch(tx, leaver, fields, await approvalCauseOf(tx, listed, alongside, now), now));
-  await reopenBatch(tx, batch.id);
+    (await createBatch(tx, leaver, fields, approvalCause, now));
+  // Nobody has approved these, and they have not been held.
+  if (batch.finishedAt) {
+    await reopenBatch(tx, batch.id);
+    await enterStage(tx, batch, stageOf(batch, approvalCause, await currentPolicy(tx), now), now);
+    await oweNotice(tx, { kind: 'departure', batchId: batch.id }, now);
+  }
   await addUnknownCustomers(tx, customers);
   await addRelations(
     tx,

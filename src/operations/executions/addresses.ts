@@ -76,9 +76,9 @@ const RESOLVERS: Record<WorkflowTarget, Resolver> = {
       summary: `Delivers the feed to webhook ${webhookId}`,
     },
   })),
-  inbox: each(() => ({
-    workflowId: workflowIds.inbox,
-    start: { type: WORKFLOWS.inbox, summary: 'Works through the stored events' },
+  inbox: each((lane) => ({
+    workflowId: workflowIds.inbox(lane),
+    start: { type: WORKFLOWS.inbox, input: { lane }, summary: 'Works through the stored events' },
   })),
   notices: each(() => ({
     workflowId: workflowIds.notices,

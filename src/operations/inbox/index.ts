@@ -17,14 +17,19 @@ import { cueConfirmations } from './transfers.js';
 /** Returns the ids of the events to look at again later. */
 type Handler = (services: Services, events: StoredEvent[]) => Promise<number[]>;
 
-const customers: Handler = async (services, events) => {
-  const again = await syncCustomers(services, events);
-  await cancelOvertaken(
-    services,
-    distinct(events.map(({ cue }) => ('customer' in cue ? cue.customer : null))),
-  );
-  return again;
-};
+function subjectOf({ cue }: StoredEvent): string | undefined {
+  if ('group' in cue) return cue.group;
+  return 'customer' in cue ? cue.customer : undefined;
+}
+
+const mindingTransfers =
+  (sync: Handler): Handler =>
+  async (services, events) => {
+    const again = await sync(services, events);
+    await cancelOvertaken(services, distinct(events.map(subjectOf)));
+    return again;
+  };
+const customers = mindingTransfers(syncCustomers);
 
 const HANDLERS: Record<Cue['type'], Handler | null> = {
   'member.changed': syncMembers,
@@ -37,7 +42,7 @@ const HANDLERS: Record<Cue['type'], Handler | null> = {
   'relation.removed': customers,
   'customer.left': customers,
   'customer.check': customers,
-  'group.changed': syncGroups,
+  'group.changed': mindingTransfers(syncGroups),
   'transfer.initiated': null,
   'transfer.completed': null,
   'transfer.failed': null,
@@ -49,17 +54,17 @@ const LONGEST_GAP_MS = MINUTE;
 /** By then the polls and the reconciliation have seen whatever the event was about. */
 const GIVE_UP_AFTER_MS = DAY;
 
-export async function processInbox(services: Services): Promise<Due> {
+export async function processInbox(services: Services, { lane }: { lane: number }): Promise<Due> {
   const { db, clock } = services;
   const { copiedAt, installedAt } = await getInstallation(db);
   // Before the first copy ends, an old customer could not be told from a new one.
   if (!copiedAt) return { inMs: msUntil(nextLook(installedAt, clock.now(), 5 * SECOND), clock.now()) };
 
-  const events = await dueEvents(db, clock.now(), EVENTS_PER_STEP);
+  const events = await dueEvents(db, lane, clock.now(), EVENTS_PER_STEP);
   await cueConfirmations(services, events);
   const sets = [...groupBy(events, ({ cue }) => HANDLERS[cue.type])];
   await Promise.all(sets.map(([handler, own]) => handle(services, handler, own)));
-  return { inMs: msUntil(await nextEventAt(db), clock.now()) };
+  return { inMs: msUntil(await nextEventAt(db, lane), clock.now()) };
 }
 
 /** A set that fails is put off, so that it holds up no other. */

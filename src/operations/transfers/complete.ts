@@ -3,7 +3,7 @@ import { markCompleted } from '../../store/attempts.js';
 import type { Transaction } from '../../store/database.js';
 import { publish } from '../../store/feed.js';
 import { cueInbox } from '../../store/inbox.js';
-import { addRelations, recordOwnerChanges, removeRelations, setGroupOwner } from '../../store/owners.js';
+import { inheritRelations, recordOwnerChanges, removeRelations, setGroupOwner } from '../../store/owners.js';
 import { getTransfers, namelessCustomers } from '../../store/transfers.js';
 import { isFinal } from '../../domain/states.js';
 import { moveTransfers, subjectOf } from './move.js';
@@ -52,7 +52,7 @@ export async function completeAttempts(
   const given = changes.flatMap(({ customer, fromId }) => (customer ? { customer, memberId: fromId } : []));
   if (given.length === 0) return;
   await removeRelations(tx, given);
-  await addRelations(
+  await inheritRelations(
     tx,
     given.map(({ customer }) => ({ customer, memberId: receiverId })),
     now,

@@ -9,6 +9,7 @@ import { markNotSent } from '../../store/attempts.js';
 import type { Transaction } from '../../store/database.js';
 import { cueInbox } from '../../store/inbox.js';
 import { getMember, suspendMember } from '../../store/members.js';
+import { markTransfersCued } from '../../store/transfers.js';
 import type { Action, ItemOutcome } from '../../wecom/api.js';
 import { nextLook } from '../backoff.js';
 import { recordFault } from '../pause.js';
@@ -66,8 +67,11 @@ export async function applyRejection(failure: Failure, rejection: Rejection): Pr
       return handToAPerson(failure, because(action));
     case 'human':
       return handToAPerson(failure, because('wecom_error'));
+    // The same codes can mean a member out of sight, so the transfer ends only once a read agrees.
     case 'gone':
-      return cancelAsGone(failure, because(action));
+      await defer(failure, because('reported_gone'), { patienceMs: DEPARTURE_LAG_MS });
+      await markTransfersCued(failure.tx, idsOf(failure.transfers));
+      return lookAgainAt(failure.tx, failure.transfers, failure.now);
   }
 }
 

@@ -1,67 +1,94 @@
 /**
- * Events never touch either side of an open transfer. So when somebody moves or deletes a customer in WeCom
- * while our own transfer waits, that transfer must end before the new owner can be recorded.
+ * Events never touch either side of an open transfer, and an error code alone proves nothing. So when a customer
+ * or group is moved or deleted in WeCom while our own transfer is idle, a read here ends that transfer, and only
+ * then is the new owner recorded.
  */
 import pMap from 'p-map';
-import { byId, distinct, groupBy, idsOf } from '../../domain/sets.js';
+import type { Member } from '../../domain/member.js';
+import { distinct, groupBy, idsOf } from '../../domain/sets.js';
 import type { Transfer } from '../../domain/transfer.js';
 import { ADD_WAY, PARALLEL_READS, useridKey } from '../../domain/wecomRules.js';
-import { getMembers, lockMembers } from '../../store/members.js';
+import { pairsOfTransfers } from '../../store/attempts.js';
+import { ownersOf } from '../../store/facts.js';
+import { getMember, lockMembers } from '../../store/members.js';
 import { cuedAndIdle } from '../../store/transfers.js';
 import { isUnreadable } from '../../wecom/api.js';
+import { settleByOwner } from '../confirming/groups.js';
+import { readPair } from '../confirming/pairs.js';
+import { readMembers } from '../corp/directory.js';
 import type { Services } from '../services.js';
 import { cancelAsGone } from './fail.js';
 
-/** Of these customers, or of all. */
-export async function cancelOvertaken(services: Services, customers: string[] | null): Promise<void> {
-  const { db, wecom, clock } = services;
-  const suspects = await cuedAndIdle(db, customers);
-  if (suspects.length === 0) return;
-  const givers = byId(await getMembers(db, distinct(suspects.map(({ giverId }) => giverId))));
-  const rows = suspects.some(({ route }) => route === 'resigned') ? await wecom.listUnassigned() : [];
-  const unassigned = new Set(rows.map(({ giver, customer }) => `${useridKey(giver)} ${customer}`));
+type Fate = 'gone' | 'moved_elsewhere';
 
-  async function fateOf({ subject, giverId, route }: Transfer) {
-    const giver = givers.get(giverId);
-    // Only an active giver's absence from the followers says anything. A leaver's row must be gone instead.
-    const mayBeGone =
-      giver &&
-      (route === 'on_job'
-        ? giver.status === 'active'
-        : !unassigned.has(`${useridKey(giver.userid)} ${subject}`));
-    if (!mayBeGone) return null;
-    const followers = (await wecom.getCustomer(subject))?.followers ?? [];
-    if (followers.some(({ userid }) => useridKey(userid) === useridKey(giver.userid))) return null;
-    if (followers.some(({ addWay }) => addWay === ADD_WAY.assigned)) return 'moved_elsewhere';
-    return route === 'on_job' ? 'gone' : null;
+/** Of these customers and groups, or of all. */
+export async function cancelOvertaken(services: Services, subjects: string[] | null): Promise<void> {
+  const { db, wecom } = services;
+  const suspects = await cuedAndIdle(db, subjects);
+  const concernsLeaver = suspects.some(({ kind, route }) => kind === 'customer' && route === 'resigned');
+  const unassigned = concernsLeaver ? await wecom.listUnassigned() : [];
+
+  for (const [giverId, own] of groupBy(suspects, (transfer) => transfer.giverId)) {
+    const stored = await getMember(db, giverId);
+    const [giver = stored] = await readMembers(services, [stored.userid], { scope: true });
+    await settleByOwner(
+      services,
+      giver,
+      own.filter(({ kind }) => kind === 'group'),
+    );
+
+    const listed = new Set(
+      unassigned.flatMap((row) => (useridKey(row.giver) === useridKey(giver.userid) ? row.customer : [])),
+    );
+    // Absence from the followers says something only of a giver whom WeCom would show there.
+    const mayBeGone = ({ kind, route, subject }: Transfer) =>
+      kind === 'customer' &&
+      (route === 'on_job' ? giver.status === 'active' && giver.canServe : !listed.has(subject));
+    const read = await pMap(
+      own.filter(mayBeGone),
+      async (each) => ({ ...each, fate: await fateOf(services, each, giver) }),
+      {
+        concurrency: PARALLEL_READS,
+      },
+    );
+    for (const [fate, alike] of groupBy(read, (each) => each.fate))
+      if (fate) await cancel(services, alike, fate);
   }
-  const orUnknown = (error: unknown) => {
+}
+
+async function fateOf(
+  { db, wecom }: Services,
+  { subject, route, problem }: Transfer,
+  giver: Member,
+): Promise<Fate | null> {
+  try {
+    const followers = (await wecom.getCustomer(subject))?.followers ?? [];
+    if (route === 'on_job' && followers.some(({ userid }) => useridKey(userid) === useridKey(giver.userid)))
+      return null;
+    const owners = await ownersOf(db, subject);
+    const hasHeir = followers.some(
+      ({ userid, addWay }) => addWay === ADD_WAY.assigned && !owners.includes(useridKey(userid)),
+    );
+    if (hasHeir) return 'moved_elsewhere';
+    // The unassigned list can skip a row, so a leaver's relation needs WeCom's own word that it is gone.
+    return route === 'on_job' || problem?.code === 'reported_gone' ? 'gone' : null;
+  } catch (error) {
     if (isUnreadable(error)) return null;
     throw error;
-  };
-  const read = await pMap(
-    suspects,
-    async (each) => ({ ...each, fate: await fateOf(each).catch(orUnknown) }),
-    {
-      concurrency: PARALLEL_READS,
-    },
-  );
-
-  for (const alike of groupBy(read, ({ giverId, fate }) => `${giverId} ${String(fate)}`).values()) {
-    const { giverId, fate } = alike[0];
-    if (!fate) continue;
-    await db.transaction(async (tx) => {
-      await lockMembers(tx, [giverId]);
-      const stillIdle = new Set(
-        idsOf(
-          await cuedAndIdle(
-            tx,
-            alike.map(({ subject }) => subject),
-          ),
-        ),
-      );
-      const transfers = alike.filter(({ id }) => stillIdle.has(id));
-      await cancelAsGone({ tx, giverId, transfers, now: clock.now() }, { code: fate });
-    });
   }
+}
+
+async function cancel(services: Services, gone: [Transfer, ...Transfer[]], code: Fate) {
+  const { db, clock } = services;
+  const { giverId } = gone[0];
+  // It may be an earlier attempt of our own that took them.
+  for (const pairId of await pairsOfTransfers(db, idsOf(gone))) await readPair(services, pairId);
+  await db.transaction(async (tx) => {
+    await lockMembers(tx, [giverId]);
+    const stillIdle = new Set(idsOf(await cuedAndIdle(tx, distinct(gone.map(({ subject }) => subject)))));
+    await cancelAsGone(
+      { tx, giverId, transfers: gone.filter(({ id }) => stillIdle.has(id)), now: clock.now() },
+      { code },
+    );
+  });
 }
