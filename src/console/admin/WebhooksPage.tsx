@@ -26,7 +26,7 @@ const EVENTS: Record<FeedType, Text> = {
   'group.owner_changed': { zh: '客户群更换群主', en: 'Group’s owner changed' },
   'transfer.needs_attention': { zh: '转接需人工介入', en: 'Transfer needs a person' },
   'batch.finished': { zh: '批次结束', en: 'Batch finished' },
-  'sending.paused': { zh: '暂停发起', en: 'Sending paused' },
+  'sending.paused': { zh: '暂停转接', en: 'Sending paused' },
 };
 
 const ADDRESS = { zh: '接收地址', en: 'Address' };

@@ -1,5 +1,5 @@
-import { api, byId, errorText, reply } from '../api/client.js';
 import { useQuery } from '@tanstack/react-query';
+import { api, byId, errorText, reply } from '../api/client.js';
 import type { Batch } from '../api/types.js';
 import { DialogButton } from '../ui/DialogButton.js';
 import { Loaded } from '../ui/Loaded.js';

@@ -111,7 +111,7 @@ export default function BatchPage() {
           <>
             {manages && <ApprovalButtons batch={data} />}
             <ReceiverButtons batch={data} />
-            <GiverButtons batch={data} />
+            {!(manages && data.gate === 'approval') && <GiverButtons batch={data} />}
             {manages && <AfterwardsButtons batch={data} />}
           </>
         )

@@ -5,7 +5,7 @@ import type { Preview } from '../api/types.js';
 import { COLOURS } from '../styles/theme.js';
 import { BarsByPerson } from '../ui/Bars.js';
 import { DataTable } from '../ui/DataTable.js';
-import { Facts } from '../ui/Facts.js';
+import { Facts, Noted } from '../ui/Facts.js';
 import { Nothing } from '../ui/Loaded.js';
 import { dotted, figure, listed, t } from '../words/language.js';
 import { counted, holdingName, WORDS } from '../words/names.js';
@@ -76,7 +76,7 @@ export function PreviewShares({ preview }: { preview: Preview }) {
   );
 }
 
-export function PreviewItems({ preview: { items, kind } }: { preview: Preview }) {
+export function PreviewItems({ preview: { items } }: { preview: Preview }) {
   if (items.length === 0) return null;
   return (
     <DataTable
@@ -84,9 +84,12 @@ export function PreviewItems({ preview: { items, kind } }: { preview: Preview })
       rows={items}
       idOf={({ customer, group }) => customer ?? group ?? ''}
       columns={[
-        { title: WORDS[kind], width: 130, cell: holdingName },
-        { title: WORDS.receiver, width: 90, cell: ({ toName }) => toName ?? t(WORDS.undecided) },
-        { title: WORDS.reason, cell: ({ reason }) => reason },
+        {
+          title: { zh: '分配明细', en: 'Who gets whom, and why' },
+          cell: (item) => (
+            <Noted note={item.reason}>{`${holdingName(item)} → ${item.toName ?? t(WORDS.undecided)}`}</Noted>
+          ),
+        },
       ]}
     />
   );

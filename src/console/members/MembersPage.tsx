@@ -1,5 +1,6 @@
 import { Radio, Select, Switch, Tag } from 'antd';
 import { useState } from 'react';
+import { MEMBER_STATUSES } from '../../domain/member.js';
 import type { Text } from '../../domain/text.js';
 import { api, byId } from '../api/client.js';
 import { LIST, useApi } from '../api/queries.js';
@@ -30,6 +31,8 @@ const STATUSES: Record<Member['status'], Text> = {
   missing: { zh: '已删除或不可见', en: 'Deleted or out of sight' },
   departed: { zh: '已离职', en: 'Departed' },
 };
+
+const NOT_DEPARTED = MEMBER_STATUSES.filter((status) => status !== 'departed');
 
 const ACCEPTING = { zh: '接收新客户', en: 'Accepting' };
 
@@ -143,7 +146,7 @@ export default function MembersPage() {
   const query = useApi(
     'get',
     '/v1/members',
-    { params: { query: { search, department, status: status && [status], ...pager.query } } },
+    { params: { query: { search, department, status: status ? [status] : NOT_DEPARTED, ...pager.query } } },
     LIST,
   );
   return (

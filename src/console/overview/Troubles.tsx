@@ -13,13 +13,13 @@ export function PauseButton() {
   if (!isAdmin) return null;
   if (status.pauses.some(({ cause }) => cause === 'manual')) {
     return (
-      <ActionButton act={() => api.POST('/v1/resume')} done={t({ zh: '已恢复发起', en: 'Sending goes on' })}>
-        {t({ zh: '恢复发起', en: 'Resume sending' })}
+      <ActionButton act={() => api.POST('/v1/resume')} done={t({ zh: '已恢复转接', en: 'Sending goes on' })}>
+        {t({ zh: '恢复转接', en: 'Resume sending' })}
       </ActionButton>
     );
   }
   return (
-    <DialogButton danger label={t({ zh: '暂停发起', en: 'Pause sending' })} act={() => api.POST('/v1/pause')}>
+    <DialogButton danger label={t({ zh: '暂停转接', en: 'Pause sending' })} act={() => api.POST('/v1/pause')}>
       {t({
         zh: '暂停期间不会向企业微信提交任何转接，已提交的不受影响。恢复后自动继续。',
         en: 'Nothing goes to WeCom until you resume. What it already has goes ahead.',

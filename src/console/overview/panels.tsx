@@ -11,7 +11,7 @@ import { Nothing } from '../ui/Loaded.js';
 import { Panel } from '../ui/Page.js';
 import { figure, t } from '../words/language.js';
 import { WORDS } from '../words/names.js';
-import { dayText, spanText, timeText } from '../words/time.js';
+import { dayOfYearText, spanText, timeText } from '../words/time.js';
 import { TITLES } from '../words/titles.js';
 
 const SHOWN = { batches: 5, departures: 4, members: 9 };
@@ -127,7 +127,7 @@ export function Outcomes({ outcomes }: Overview) {
         <BarsByDay
           title={title}
           rows={outcomes}
-          labelOf={({ day }) => dayText(day)}
+          labelOf={({ day }) => dayOfYearText(day)}
           series={states.map((state) => ({
             name: stateNames[state],
             colour: STATE_COLOURS[state],

@@ -80,7 +80,7 @@ const rowButtons = (review: Review) =>
       <VerdictButton
         key={action}
         size="small"
-        type={action === review.suggestedAction ? 'primary' : 'default'}
+        type={action === review.suggestedAction ? 'default' : 'text'}
         action={action}
         selection={{ ids: [review.id] }}
         subject={subjectOf(review)}
@@ -140,7 +140,7 @@ export default function ReviewsPage() {
     <Page
       title={t(TITLES.reviews)}
       about={t({
-        zh: '系统不替你猜的事都在这里。勾选后可批量处理，或选用其他处理方式。',
+        zh: '这些事项需要你来决定。勾选后可批量处理，也有更多处理方式可选。',
         en: 'What needs a person’s decision. Tick items for bulk actions, and for more ways to settle them.',
       })}
     >

@@ -1,30 +1,15 @@
-/** The demo's one control. Its routes are no part of the API, so the OpenAPI document does not describe them. */
-import { useQuery } from '@tanstack/react-query';
+/** The demo's one control. */
 import { useNavigate } from 'react-router';
-import { send } from '../api/client.js';
+import { api } from '../api/client.js';
+import { useApi } from '../api/queries.js';
 import { DialogButton } from '../ui/DialogButton.js';
 import { Field } from '../ui/Field.js';
 import { Picker } from '../ui/pickers.js';
 import { dotted, t } from '../words/language.js';
 import { counted } from '../words/names.js';
 
-interface Staff {
-  items: { userid: string; name: string; department: string; customers: number; groups: number }[];
-}
-
-const readStaff = async () => (await (await send(new Request('/demo/members'))).json()) as Staff;
-
-const resign = (member: { userid: string }) =>
-  send(
-    new Request('/demo/resign', {
-      method: 'POST',
-      headers: { 'Content-Type': 'application/json' },
-      body: JSON.stringify(member),
-    }),
-  );
-
 function LeaverField() {
-  const staff = useQuery({ queryKey: ['demo staff'], queryFn: readStaff });
+  const staff = useApi('get', '/demo/members');
   const options = staff.data?.items.map(({ userid, name, department, customers, groups }) => ({
     value: userid,
     label: name,
@@ -52,7 +37,7 @@ export default function ResignButton() {
       size="small"
       label={t({ zh: '模拟员工离职', en: 'Make someone resign' })}
       okText={t({ zh: '确认离职', en: 'Resign' })}
-      act={resign}
+      act={(body: { userid: string }) => api.POST('/demo/resign', { body })}
       done={t({ zh: '已离职，交接批次马上出现', en: 'Resigned. The batch appears in a moment.' })}
       onDone={() => navigate('/batches')}
     >

@@ -13,7 +13,7 @@ export const STATE_COLOURS: Record<State, string> = {
   initiated: '#4c86f0',
   retrying: '#f08c2e',
   manual: '#e5484d',
-  pending: '#f3c54f',
+  pending: '#f6d788',
   cancelled: '#b9c0cd',
 };
 
@@ -32,7 +32,8 @@ export const theme: ThemeConfig = {
     colorTextPlaceholder: '#8b94a5',
     colorBorderSecondary: COLOURS.line,
     borderRadius: 8,
-    fontFamily: `system-ui, -apple-system, 'PingFang SC', 'Microsoft YaHei', 'Noto Sans CJK SC', sans-serif`,
+    motion: !matchMedia('(prefers-reduced-motion: reduce)').matches,
+    fontFamily: `-apple-system, BlinkMacSystemFont, 'Segoe UI', 'PingFang SC', 'Microsoft YaHei', 'Noto Sans CJK SC', sans-serif`,
   },
   components: {
     Button: { primaryShadow: 'none', defaultShadow: 'none', dangerShadow: 'none' },

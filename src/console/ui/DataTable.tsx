@@ -28,7 +28,7 @@ interface TableOf<Row, Id> {
   selection?: Selection<Row, Id>;
 }
 
-const ROWS_PER_PAGE = 10;
+const ROWS_PER_PAGE = 5;
 
 /** On a phone, each row is a card. `isWhole` pages rows that were not read page by page. */
 export function DataTable<Row extends object, Id extends Key>(

@@ -4,7 +4,7 @@ import { t } from '../words/language.js';
 
 /** Labelled values. One that is absent is left out. */
 export function Facts({ facts, isCompact }: { facts: [Text, ReactNode][]; isCompact?: boolean }) {
-  const known = facts.filter(([, value]) => value || value === 0);
+  const known = facts.filter(([, value]) => Boolean(value) || value === 0);
   if (known.length === 0) return null;
   return (
     <dl className={isCompact ? 'facts compact' : 'facts'}>

@@ -116,6 +116,7 @@ export const holdingName = (holding: Pick<Transfer, 'group' | 'groupName' | 'cus
 export function actorName(actor: string, name: string | null = null): string {
   if (actor === 'system') return t({ zh: '系统', en: 'System' });
   if (actor === 'temporal') return t({ zh: '运维人员', en: 'An operator' });
+  if (actor === 'key:admin') return t({ zh: '管理员密钥', en: 'The admin key' });
   if (actor.startsWith('link:')) return t(ROLE_NAMES.admin);
   if (!actor.startsWith('key:')) return name ?? t(WORDS.member);
   const key = actor.slice('key:'.length);

@@ -14,10 +14,14 @@ export function adoptClock({ now, timeZone }: Status): void {
 
 export const msUntil = (moment: string): number => Date.parse(moment) - Settings.now();
 
+export const dayOfYearText = (moment: string): string =>
+  DateTime.fromISO(moment).toFormat(t({ zh: 'M月d日', en: 'd MMM' }));
+
 export function dayText(moment: string): string {
   const day = DateTime.fromISO(moment);
-  const isThisYear = day.hasSame(DateTime.now(), 'year');
-  return day.toFormat(t(isThisYear ? { zh: 'M月d日', en: 'd MMM' } : { zh: 'y年M月d日', en: 'd MMM y' }));
+  return day.hasSame(DateTime.now(), 'year')
+    ? dayOfYearText(moment)
+    : day.toFormat(t({ zh: 'y年M月d日', en: 'd MMM y' }));
 }
 
 const NEAR_DAYS = [
