@@ -5,7 +5,7 @@ import { appendFileSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { Client, Connection } from '@temporalio/client';
-import getPort from 'get-port';
+import getPort, { clearLockedPorts } from 'get-port';
 import { startPostgres } from '../src/runtime/embedded/postgres.js';
 import { startTemporal } from '../src/runtime/embedded/temporal.js';
 import { openDatabase } from '../src/store/database.js';
@@ -36,7 +36,11 @@ async function killableServer<Server extends { stop(): Promise<void> }>(
     ...launched[0],
     name,
     kill: () => void process.kill(pid(), 'SIGKILL'),
-    start: async () => void launched.push(await launch()),
+    async start() {
+      // For a while, get-port would not give this process the same port again.
+      clearLockedPorts();
+      launched.push(await launch());
+    },
     async stop() {
       for (const each of launched) await each.stop();
     },

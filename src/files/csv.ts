@@ -1,9 +1,10 @@
 import { CsvError, parse, type Options } from 'csv-parse/sync';
 import { detect } from 'jschardet';
-import { lineTooLong, notText, unpairedQuote } from '../messages/imports.js';
+import { lineTooLong, notText, tooManyColumns, unpairedQuote } from '../messages/imports.js';
 import { unprotectText } from './formulaGuard.js';
 import {
   HEADER_ROWS,
+  MAX_COLUMNS,
   MAX_ROWS,
   overRowLimit,
   tableIn,
@@ -46,14 +47,21 @@ function refuseBeyondLimits(text: string): void {
 /** Excel keeps the zeros of a cell written as `="007"`, so many programs export ids that way. */
 const cellText = (field: string) => unprotectText(field.trim().replace(/^="([^"]*)"$/, '$1'));
 
-function parseRows(text: string, options: Options): Row[] {
+/** Excel pads a row with empty cells up to the last one that was ever formatted. */
+function withinColumns(fields: string[]): string[] {
+  if (fields.length <= MAX_COLUMNS) return fields;
+  if (fields.findLastIndex(Boolean) >= MAX_COLUMNS) throw unreadable(tooManyColumns(MAX_COLUMNS));
+  return fields.slice(0, MAX_COLUMNS);
+}
+
+function parseRows(text: string, options: Options, limited = (fields: string[]) => fields): Row[] {
   const rows: Row[] = [];
   try {
     parse(text, {
       ...AS_PEOPLE_TYPE,
       ...options,
       on_record(fields, { empty_lines: emptyLines }) {
-        rows.push({ number: rows.length + 1 + emptyLines, cells: fields.map(cellText) });
+        rows.push({ number: rows.length + 1 + emptyLines, cells: limited(fields).map(cellText) });
         return null;
       },
     });
@@ -75,5 +83,5 @@ export function readCsv(file: Buffer, isHeader: HeaderTest): Table | null {
       isHeader,
     ),
   );
-  return delimiter === undefined ? null : tableIn(parseRows(text, { delimiter }), isHeader);
+  return delimiter === undefined ? null : tableIn(parseRows(text, { delimiter }, withinColumns), isHeader);
 }
