@@ -1,7 +1,5 @@
 import { defineConfig } from 'vite';
 
-const server = process.env.HANDOVER_URL ?? 'http://127.0.0.1:3000';
-
 export default defineConfig({
   root: 'src/console',
   logLevel: 'warn',
@@ -14,5 +12,4 @@ export default defineConfig({
     // The libraries' "use client" is meant for servers that render React.
     rolldownOptions: { checks: { moduleLevelDirective: false } },
   },
-  server: { host: '127.0.0.1', proxy: { '^/(v1|auth|demo)/': server } },
 });

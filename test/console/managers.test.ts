@@ -60,7 +60,7 @@ describe('the console, for managers on a desktop', () => {
       await pick(dialog(page).getByLabel('为什么没分给某位同事？'), '白杨');
       await see(dialog(page).getByRole('status'), /指定/);
       await page.keyboard.press('Escape');
-      await page.keyboard.press('Escape');
+      await dialog(page).waitFor({ state: 'hidden' });
       const [download] = await Promise.all([page.waitForEvent('download'), button(page, '导出').click()]);
       assert.equal(download.suggestedFilename(), '安然的客户.xlsx');
 
@@ -71,6 +71,11 @@ describe('the console, for managers on a desktop', () => {
       await see(page, '没有需要你处理的事项');
       await goTo(page, '公海');
       await see(page, '钱二');
+      const subjectOf = async (action) => (await world.list(`/v1/audit?action=${action}`))[0].subjectName;
+      assert.deepEqual(await Promise.all(['batch.approved', 'transfer.assign'].map(subjectOf)), [
+        '安然',
+        '赵一',
+      ]);
     }),
   );
 

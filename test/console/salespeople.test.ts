@@ -48,6 +48,8 @@ describe('the console, for salespeople on a phone', () => {
       );
       assert.ok(bytes > 100_000 && bytes < SCRIPT_BUDGET, `${bytes} bytes of script`);
 
+      const { actsFor } = await (await page.request.get(`/v1/batches/${offered.id}`)).json();
+      assert.deepEqual(actsFor, { giver: false, receiver: true });
       await button(page, '同意接收').click();
       await until('bob has agreed', async () => (await world.get(`/v1/batches/${offered.id}`)).gate === null);
       await page.getByRole('link', { name: /赵一/ }).click();
@@ -94,11 +96,16 @@ describe('the console, for salespeople on a phone', () => {
       await goTo(page, '更多');
       await goTo(page, '我的休假');
       await button(page, '添加休假').click();
-      await page.getByLabel('第一天').fill('2099-05-07');
-      await page.getByLabel('最后一天').fill('2099-05-01');
+      async function enterDay(label: string, day: string) {
+        await page.getByLabel(label).click();
+        await page.getByLabel(label).fill(day);
+        await page.locator(`.ant-picker-dropdown:visible td[title="${day}"]`).click();
+      }
+      await enterDay('第一天', '2099-05-07');
+      await enterDay('最后一天', '2099-05-01');
       await button(page, '保存').click();
       await see(page.getByRole('alert'), /结束/);
-      await page.getByLabel('最后一天').fill('2099-05-09');
+      await enterDay('最后一天', '2099-05-09');
       await button(page, '保存').click();
       await see(page, '已保存');
       assert.deepEqual((await world.get('/v1/members/ann')).leave, [

@@ -31,8 +31,8 @@ export const BatchCard = ({ batch, children }: { batch: Batch; children: ReactNo
   <article className="stack close" aria-label={batchTitle(batch)}>
     <BatchHead batch={batch} />
     {batch.counts.pending < batch.total && <BatchProgress batch={batch} />}
-    <Waits batch={batch} />
     {batch.note && <p className="prose">{batch.note}</p>}
+    <Waits batch={batch} />
     <div className="row">{children}</div>
   </article>
 );

@@ -75,6 +75,7 @@ export default function BatchesPage() {
             {
               title: { zh: '进度', en: 'Progress' },
               width: 320,
+              isPlain: true,
               cell: (batch) => <BatchProgress batch={batch} />,
             },
             {

@@ -99,16 +99,25 @@ function Countdown({ until }: { until: string }) {
 export const isHeld = ({ waiting }: Batch): boolean =>
   waiting.some((wait) => wait.for === 'undo' || wait.for === 'start');
 
+function Gate({ batch: { gateReason, answerBy } }: { batch: Batch }) {
+  const deadline =
+    answerBy &&
+    t({
+      zh: `${timeText(answerBy)} 前无人答复将自动撤回。`,
+      en: `It is called off unless answered by ${timeText(answerBy)}.`,
+    });
+  return <p className="quote">{[gateReason, deadline].filter(Boolean).join('\n')}</p>;
+}
+
 export function Waits({ batch }: { batch: Batch }) {
-  return batch.waiting.map(({ for: wait, count, until }) =>
-    wait === 'undo' && until ? (
-      <Countdown key={wait} until={until} />
-    ) : (
+  return batch.waiting.map(({ for: wait, count, until }) => {
+    if (wait === batch.gate) return <Gate key={wait} batch={batch} />;
+    if (wait === 'undo' && until) return <Countdown key={wait} until={until} />;
+    return (
       <p key={wait} className="quote">
-        <span className="strong">{waitText(wait, until)}</span>
+        {waitText(wait, until)}
         {count < batch.total && t({ zh: `（${figure(count)} 条）`, en: ` (${figure(count)})` })}
-        {wait === 'approval' && <span className="muted">{`\n${batch.gateReason ?? ''}`}</span>}
       </p>
-    ),
-  );
+    );
+  });
 }

@@ -29,6 +29,7 @@ const NAME: Column<Customer> = {
 };
 const TAGS: Column<Customer> = {
   title: WORDS.tags,
+  isPlain: true,
   cell: ({ tags }) => tags.length > 0 && <TagList tags={tags} />,
 };
 const FOR_MANAGERS: Column<Customer>[] = [

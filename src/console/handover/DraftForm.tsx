@@ -6,6 +6,7 @@ import { OverrideField, ReceiverField } from '../transfers/ReceiverFields.js';
 import { CheckField, Field } from '../ui/Field.js';
 import { Panel } from '../ui/Page.js';
 import { MemberSelect, TagSelect } from '../ui/pickers.js';
+import { WhenInput } from '../ui/WhenInput.js';
 import { optionsOf, t } from '../words/language.js';
 import { WORDS } from '../words/names.js';
 import { HoldingPicker } from './HoldingPicker.js';
@@ -123,7 +124,7 @@ export function DraftForm({ onDone }: { onDone: (draft: Draft) => void }) {
             label={{ zh: '发起时间', en: 'Start' }}
             hint={{ zh: '不填则尽快发起。', en: 'Without one, as soon as possible.' }}
           >
-            <Input type="datetime-local" className="moment" />
+            <WhenInput hasTime />
           </Field>
         </div>
       </Panel>

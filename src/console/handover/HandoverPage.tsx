@@ -1,6 +1,7 @@
 import { useQuery } from '@tanstack/react-query';
 import { Alert, Button, Steps } from 'antd';
 import { useState } from 'react';
+import { useLocation } from 'react-router';
 import { distinct } from '../../domain/sets.js';
 import { byId } from '../api/client.js';
 import { LIVE, useApi } from '../api/queries.js';
@@ -88,7 +89,7 @@ function Confirm({ draft, onStarted, onDone, onBack }: ConfirmProps) {
   );
 }
 
-export default function HandoverPage() {
+function Wizard() {
   const [draft, setDraft] = useState<Draft>();
   const [started, setStarted] = useState<number[]>([]);
   const [isDone, setDone] = useState(false);
@@ -127,4 +128,9 @@ export default function HandoverPage() {
       )}
     </Page>
   );
+}
+
+/** Following the menu's link again starts a new hand-over. */
+export default function HandoverPage() {
+  return <Wizard key={useLocation().key} />;
 }

@@ -15,7 +15,7 @@ export interface Draft extends Terms {
   tags?: string[];
   groupsBy: 'all' | 'picked' | 'none';
   groups?: string[];
-  /** As a `datetime-local` field holds it. */
+  /** In the policy's time zone, which it does not name. */
   startAt?: string;
 }
 

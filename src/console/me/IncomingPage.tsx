@@ -2,6 +2,7 @@ import { RightOutlined } from '@ant-design/icons';
 import { Segmented } from 'antd';
 import { Link } from 'react-router';
 import { OPEN_STATES } from '../../domain/states.js';
+import { stateNames } from '../../messages/batchExport.js';
 import { LIVE, LIVE_LIST, useApi } from '../api/queries.js';
 import { BatchCard } from '../batches/BatchCard.js';
 import { ReceiverButtons } from '../batches/partyButtons.js';
@@ -71,14 +72,14 @@ export default function IncomingPage() {
           {(transfer) => (
             <Link className="item" to={`/me/incoming/${transfer.id}`}>
               <Initial name={holdingName(transfer)} />
-              <Noted
-                note={dotted(
-                  t({ zh: `来自${transfer.fromName}`, en: `From ${transfer.fromName}` }),
-                  outlookOf(transfer),
-                )}
-              >
+              <Noted note={outlookOf(transfer) ?? t(stateNames[transfer.state])}>
                 <span className="strong">{holdingName(transfer)}</span>{' '}
-                {transfer.kind === 'group' && <span className="muted small">{t(WORDS.group)}</span>}
+                <span className="muted small">
+                  {dotted(
+                    transfer.kind === 'group' && t(WORDS.group),
+                    t({ zh: `来自${transfer.fromName}`, en: `from ${transfer.fromName}` }),
+                  )}
+                </span>
               </Noted>
               <RightOutlined aria-hidden className="faint small" />
             </Link>

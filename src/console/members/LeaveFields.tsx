@@ -1,8 +1,9 @@
 import { DeleteOutlined, PlusOutlined } from '@ant-design/icons';
-import { Button, Form, Input } from 'antd';
+import { Button, Form } from 'antd';
 import { DateTime } from 'luxon';
 import type { Text } from '../../domain/text.js';
 import { Field } from '../ui/Field.js';
+import { WhenInput } from '../ui/WhenInput.js';
 import { t } from '../words/language.js';
 import { WORDS } from '../words/names.js';
 
@@ -11,7 +12,7 @@ const asDay = (end?: string) => ({ value: end && DateTime.fromISO(end).toISODate
 
 const End = ({ name, label }: { name: [number, string]; label: Text }) => (
   <Field className="grow" name={name} label={label} isRequired getValueProps={asDay}>
-    <Input type="date" />
+    <WhenInput />
   </Field>
 );
 

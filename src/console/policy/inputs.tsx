@@ -1,6 +1,6 @@
 /** Controls for values that the policy writes in a notation of its own. A form's field gives them their props. */
-import { Checkbox, Input, InputNumber, Select, Space } from 'antd';
-import { DateTime } from 'luxon';
+import { Checkbox, InputNumber, Select, Space } from 'antd';
+import { DateTime, Duration } from 'luxon';
 import type { Policy } from '../api/types.js';
 import { optionsOf, t } from '../words/language.js';
 
@@ -40,6 +40,9 @@ export function DurationInput({ id, value = '', onChange }: Control<string>) {
 }
 
 const USUAL_WINDOW = '08:00-22:00';
+const HALF_HOURS = Array.from({ length: 49 }, (_, halves) => ({
+  value: Duration.fromObject({ minutes: halves * 30 }).toFormat('hh:mm'),
+}));
 
 export function WindowInput({ id, value = USUAL_WINDOW, onChange }: Control<string>) {
   const isAlways = value === 'always';
@@ -51,17 +54,19 @@ export function WindowInput({ id, value = USUAL_WINDOW, onChange }: Control<stri
       </Checkbox>
       {!isAlways && (
         <Space.Compact>
-          <Input
-            type="time"
+          <Select
+            className="unit"
             aria-label={t({ zh: '开始', en: 'From' })}
+            options={HALF_HOURS.slice(0, -1)}
             value={opens}
-            onChange={({ target }) => onChange?.(`${target.value}-${closes}`)}
+            onChange={(time) => onChange?.(`${time}-${closes}`)}
           />
-          <Input
-            type="time"
+          <Select
+            className="unit"
             aria-label={t({ zh: '结束', en: 'Until' })}
-            value={closes.replace('24:', '00:')}
-            onChange={({ target }) => onChange?.(`${opens}-${target.value}`)}
+            options={HALF_HOURS.slice(1)}
+            value={closes}
+            onChange={(time) => onChange?.(`${opens}-${time}`)}
           />
         </Space.Compact>
       )}

@@ -48,6 +48,7 @@ const COLUMNS: [Column<Review>, Column<Review>] = [
   { title: { zh: '事项', en: 'Item' }, width: 170, cell: (review) => <Subject review={review} /> },
   {
     title: { zh: '情况', en: 'What happened' },
+    isPlain: true,
     cell: ({ sentence, remedy, openedAt, batch, memberName, evidence }) => (
       <Noted
         note={dotted(

@@ -1,6 +1,6 @@
 import { Button } from 'antd';
 import { lazy, Suspense } from 'react';
-import { createBrowserRouter, Link, Navigate, type RouteObject } from 'react-router';
+import { createBrowserRouter, Link, Navigate, useLocation, type RouteObject } from 'react-router';
 import { Loading, Nothing } from '../ui/Loaded.js';
 import { Page, Panel } from '../ui/Page.js';
 import { t } from '../words/language.js';
@@ -34,11 +34,12 @@ const crash = (
 function routeOf({ path, audience, load }: PageEntry): RouteObject {
   const Content = lazy(load);
   function Guarded() {
+    const { pathname } = useLocation();
     if (!mayOpen(useSession().me, audience))
       return <DeadEnd title={t({ zh: '你没有权限查看此页面', en: 'This page is not open to you' })} />;
     return (
       <Suspense fallback={<Loading />}>
-        <Content />
+        <Content key={pathname} />
       </Suspense>
     );
   }

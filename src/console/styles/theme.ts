@@ -32,6 +32,7 @@ export const theme: ThemeConfig = {
     colorTextPlaceholder: '#8b94a5',
     colorBorderSecondary: COLOURS.line,
     borderRadius: 8,
+    ...(matchMedia('(pointer: coarse)').matches && { controlHeight: 38, controlHeightSM: 32 }),
     motion: !matchMedia('(prefers-reduced-motion: reduce)').matches,
     fontFamily: `-apple-system, BlinkMacSystemFont, 'Segoe UI', 'PingFang SC', 'Microsoft YaHei', 'Noto Sans CJK SC', sans-serif`,
   },

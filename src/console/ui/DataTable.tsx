@@ -11,6 +11,8 @@ export interface Column<Row> {
   title: Text;
   cell: (row: Row) => ReactNode;
   width?: number;
+  /** On a phone, it needs no label. */
+  isPlain?: boolean;
 }
 
 export interface Selection<Row, Id> {
@@ -44,7 +46,15 @@ export function DataTable<Row extends object, Id extends Key>(
         <div className="grow">{first.cell(row)}</div>
         {others.length === 0 && buttons(row)}
       </div>
-      <Facts isCompact facts={others.map(({ title, cell }) => [title, cell(row)])} />
+      {others
+        .filter(({ isPlain }) => isPlain)
+        .map(({ title, cell }) => (
+          <div key={title.en}>{cell(row)}</div>
+        ))}
+      <Facts
+        isCompact
+        facts={others.filter(({ isPlain }) => !isPlain).map(({ title, cell }) => [title, cell(row)])}
+      />
       {others.length > 0 && buttons(row)}
     </div>
   );

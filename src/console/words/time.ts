@@ -36,7 +36,7 @@ export function timeText(moment: string): string {
   return `${near ? t(near) : dayText(moment)} ${time.toFormat('HH:mm')}`;
 }
 
-/** From what a `datetime-local` field holds. */
+/** From a time without a zone, as a person picked it. */
 export const momentOf = (localTime: string): string | null => DateTime.fromISO(localTime).toISO();
 
 const SPANS = [
