@@ -1,0 +1,160 @@
+// What grows with the company: the copy, reconciliation, lists, a preview, an import.
+import assert from 'node:assert/strict';
+import { execFile } from 'node:child_process';
+import { writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { promisify } from 'node:util';
+import { ADMIN_KEY } from '../../test/support/apiClient.js';
+import {
+  median,
+  percentile,
+  report,
+  seconds,
+  SEED,
+  timed,
+  timesOf,
+  waitFor,
+  withSpread,
+} from '../measure.js';
+import { COMMAND, onStage, type Stage } from '../stage.js';
+
+const LIST = 'externalcontact/batch/get_by_user';
+
+const command = (stage: Stage, ...args: string[]) =>
+  promisify(execFile)(process.execPath, [COMMAND, ...args], { env: stage.env });
+
+async function scans(stage: Stage) {
+  const { sim, db, count } = stage;
+  const relations = await count('relations');
+  const copyCalls = sim.calls(LIST).length;
+  const copyMemory = await stage.peakMegabytes();
+  const { id } = await stage.post('/v1/reconciliations');
+  await waitFor(async () => (await stage.get(`/v1/reconciliations/${id}`)).status === 'completed', 500);
+  assert.deepEqual(await stage.list('/v1/reviews'), []);
+  const { rows } = await db.query(
+    'select extract(epoch from finished_at - started_at)::float8 as took from reconciliations order by id',
+  );
+  const scan = (took: number, calls: number, memory: number) =>
+    `${seconds(took * 1000)}, ${Math.round(relations / took)} relations a second, ` +
+    `${calls} list calls (the floor is ${Math.ceil(relations / 100)}), ${memory} MB`;
+  return [
+    ['First copy', scan(rows[0].took, copyCalls, copyMemory)],
+    [
+      'Reconciliation',
+      scan(rows.at(-1).took, sim.calls(LIST).length - copyCalls, await stage.peakMegabytes()),
+    ],
+  ];
+}
+
+async function decisions(stage: Stage, customers: number) {
+  await stage.patch('/v1/policy', { receivers: 'corp', departures: { hold: '1h' } });
+  const previews = await timesOf(3, () => stage.post('/v1/previews', { from: 'leaver' }));
+  const decided = await timed(async () => {
+    stage.sim.resign('leaver');
+    await waitFor(async () => (await stage.count('decided')) === customers, 100);
+  });
+  const { rows } = await stage.db.query(
+    `select pg_total_relation_size('decisions') + pg_total_relation_size('decided') as bytes`,
+  );
+  return [
+    [`Preview of ${customers} customers over all members`, withSpread(previews)],
+    ['Their departure event → all decided and reserved', seconds(decided)],
+    ['Stored for their explanations', `${(rows[0].bytes / 1e6).toFixed(1)} MB`],
+  ];
+}
+
+async function lists(stage: Stage) {
+  const batch = await stage.batchOf('leaver');
+  const [transfer] = (await stage.get(`/v1/transfers?batch=${batch.id}&limit=1`)).items;
+  const { name } = await stage.get(`/v1/customers/${transfer.customer}`);
+  const lastPage = async (path: string) => {
+    let cursor = '';
+    for (let next; (next = (await stage.get(`${path}&limit=1000${cursor}`)).nextCursor);)
+      cursor = `&cursor=${next}`;
+    return path + cursor;
+  };
+  const paths = [
+    ...[
+      'status',
+      'overview',
+      'members',
+      'customers',
+      'groups',
+      'batches',
+      'transfers',
+      'pool',
+      'reviews',
+      'feed',
+      'audit',
+    ],
+    ...[name, '查无此人'].flatMap((text) =>
+      ['members', 'customers', 'transfers'].map((list) => `${list}?search=${encodeURIComponent(text)}`),
+    ),
+    ...[
+      'customers?owner=leaver',
+      `batches/${batch.id}`,
+      `transfers?batch=${batch.id}`,
+      'transfers?state=manual',
+    ],
+    ...[`customers/${transfer.customer}`, `transfers/${transfer.id}/explanation?member=${transfer.to}`],
+  ].map((path) => `/v1/${path}`);
+  paths.push(await lastPage('/v1/customers?owner=leaver'), await lastPage(`/v1/transfers?batch=${batch.id}`));
+
+  const p95s = [];
+  for (const path of paths)
+    p95s.push({ path, ms: percentile(await timesOf(20, () => stage.get(path)), 0.95) });
+  const show = ({ path, ms }) =>
+    `${Math.round(ms)} ms \`${decodeURIComponent(path).replace(/cursor=.*/, 'cursor=LAST')}\``;
+  return [
+    [
+      `p95 of ${paths.length} lists, searches and overviews: the median`,
+      `${Math.round(median(p95s.map(({ ms }) => ms)))} ms`,
+    ],
+    ['The last pages', p95s.slice(-2).map(show).join(', ')],
+    [
+      'The slowest',
+      p95s
+        .toSorted((a, b) => b.ms - a.ms)
+        .slice(0, 4)
+        .map(show)
+        .join(', '),
+    ],
+  ];
+}
+
+async function imports(stage: Stage, size: number) {
+  const { rows } = await stage.db.query('select id from customers limit $1', [size]);
+  const csv = (region: string) =>
+    `external_userid,区域,行业\n${rows.map(({ id }) => `${id},${region},制造业`).join('\n')}`;
+  const byApi = await timed(async () => {
+    const headers = { authorization: `Bearer ${ADMIN_KEY}` };
+    const reply = await fetch(`${stage.url}/v1/imports/customers`, {
+      method: 'POST',
+      headers,
+      body: csv('华东'),
+    });
+    assert.ok(reply.ok, await reply.text());
+  });
+  const file = join(stage.dataDir, 'customers.csv');
+  await writeFile(file, csv('华南'));
+  const byCommand = await timed(() => command(stage, 'import', 'customers', file));
+  assert.equal(await stage.count(`customers where region = '华南'`), size);
+  return [[`Import of ${size} rows: API, command`, `${seconds(byApi)}, ${seconds(byCommand)}`]];
+}
+
+export function corp(company: { members: number; relations: number }) {
+  const customers = company.relations / 50;
+  const addLeaver = (sim: Stage['sim']) => {
+    sim.addMember('leaver', { ceiling: customers });
+    sim.addCustomers('leaver', customers);
+  };
+  return onStage({ corp: addLeaver, simulator: { seed: SEED, company } }, async (stage) =>
+    report(`${company.members} members, ${company.relations} relations`, [
+      ...(await scans(stage)),
+      ...(await decisions(stage, customers)),
+      ...(await lists(stage)),
+      ...(await imports(stage, company.relations / 10)),
+      ['`handover --help`', withSpread(await timesOf(5, () => command(stage, '--help')))],
+    ]),
+  );
+}
