@@ -48,6 +48,9 @@ export type Activities = {
     : never;
 };
 
+/** What an input may name, and each line of its log then carries. */
+type Subject = Partial<Record<'batchId' | 'transferId' | 'pairId', number>>;
+
 export function createActivities(services: Services, temporal: Client, taskQueue: string): Activities {
   const operations: Record<string, (services: Services, input: never) => Promise<unknown>> = operationsWith(
     temporal,
@@ -55,12 +58,14 @@ export function createActivities(services: Services, temporal: Client, taskQueue
   );
   const activities = Object.entries(operations).map(([name, operation]) => [
     name,
-    async (input: never) => {
+    async (input?: Subject) => {
+      const { batchId, transferId, pairId } = input ?? {};
+      const own = { ...services, log: services.log.child({ batchId, transferId, pairId }) };
       const heartbeats = setInterval(heartbeat, HEARTBEAT_MS);
       try {
-        return await operation(services, input);
+        return await operation(own, input as never);
       } catch (error) {
-        await noteFailure(services, error, `The step ${name} failed`);
+        await noteFailure(own, error, `The step ${name} failed`);
         throw ApplicationFailure.create(describeFailure(error));
       } finally {
         clearInterval(heartbeats);

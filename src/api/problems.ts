@@ -9,7 +9,7 @@ import * as say from '../messages/api.js';
 import { outageOf } from '../operations/outage.js';
 import { languageOf } from './language.js';
 
-export const MAX_PROBLEM_ERRORS = 1000;
+const MAX_PROBLEM_ERRORS = 1000;
 const RETRY_AFTER_SECONDS = 5;
 
 export const problemSchema = z

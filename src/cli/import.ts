@@ -10,7 +10,7 @@ import type { Database } from '../store/database.js';
 
 const IMPORTS = { members: importMembers, customers: importCustomers };
 
-const COMMAND_LINE: Caller = { ...SYSTEM, name: 'cli', readOnly: false, scope: null };
+const COMMAND_LINE: Caller = { ...SYSTEM, readOnly: false, scope: null };
 
 const isFileError = (error: unknown): error is Error => error instanceof Error && 'path' in error;
 

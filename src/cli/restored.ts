@@ -6,6 +6,6 @@ export async function runRestored(db: Database): Promise<void> {
   await markRestored({ db, clock });
   console.log(
     'Sending is paused, and the feed goes on past every id that its readers can have seen.\n' +
-      'Start Handover on an empty Temporal namespace, and follow docs/backup.md before you resume.',
+      "Start Handover on an empty Temporal namespace, and follow the manual's page on backups before you resume.",
   );
 }

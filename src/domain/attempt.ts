@@ -23,6 +23,7 @@ export interface ResultSummary {
 export interface SentAttempt<Answer = unknown> {
   id: number;
   transferId: number;
+  batchId: number;
   subject: string;
   state: State;
   receiverId: number;

@@ -69,7 +69,7 @@ function within(field: Field, { departmentName }: Wording): Text {
   const name = departmentName(field.department);
   return name
     ? { zh: `「${name}」范围内`, en: `in ${name}` }
-    : { zh: `部门 ${field.department} 范围内`, en: `in department ${field.department}` };
+    : { zh: '当时的部门范围内', en: 'in the department of that time' };
 }
 
 function obstacleClause(obstacle: Obstacle, kind: HoldingKind): Text {
@@ -130,7 +130,7 @@ function rankingClause(basis: BasisBy<'ranking'>, who: Text, wording: Wording): 
   const merit = {
     score: { zh: '得分最高', en: 'who scored highest' },
     load: { zh: '近期负载最轻', en: 'who had the lightest recent load' },
-    rotation: { zh: '按轮询顺序排在最前', en: 'whose turn it was' },
+    rotation: { zh: '按轮流顺序排在最前', en: 'whose turn it was' },
   }[basis.decidedBy];
   const factors = factorNames(basis.factors, wording.kind);
   const points =
@@ -153,7 +153,7 @@ function fallbackClause(basis: BasisBy<'round_robin' | 'supervisor'>, who: Text,
   const step =
     basis.by === 'supervisor'
       ? { zh: `由${who.zh}作为主管兜底接收`, en: `went to ${who.en} as the supervisor` }
-      : { zh: `按轮询兜底分配给${who.zh}`, en: `went to ${who.en} by round-robin fallback` };
+      : { zh: `按兜底规则轮流分配给${who.zh}`, en: `went to ${who.en} by round-robin fallback` };
   return {
     zh: `${cause.zh}，${step.zh}${excess.zh}`,
     en: `${cause.en}, so ${SUBJECT[wording.kind].en} ${step.en}${excess.en}`,
@@ -165,10 +165,10 @@ function poolClause(basis: BasisBy<'pool'>, wording: Wording): Text {
   const subject = SUBJECT[wording.kind];
   const claim =
     basis.cause === 'no_candidate'
-      ? { zh: '由其他成员认领', en: 'a colleague claim it' }
-      : { zh: '调高上限后认领', en: 'raise a cap and claim it' };
+      ? { zh: '由其他成员领取', en: 'a colleague claim it' }
+      : { zh: '调高上限后领取', en: 'raise a cap and claim it' };
   return {
-    zh: `${cause.zh}，${subject.zh}已进入公海，请主管指派接收人，或${claim.zh}`,
+    zh: `${cause.zh}，${subject.zh}已进入公海，请主管指派接替人，或${claim.zh}`,
     en: `${cause.en}, so ${subject.en} went to the pool; have a manager assign a receiver, or ${claim.en}`,
   };
 }
@@ -186,7 +186,7 @@ function reasonClause(basis: Basis, who: Text, wording: Wording): Text {
     case 'offer': {
       const place = within(basis.field, wording);
       return {
-        zh: `${subject.zh}已开放给${place.zh}的成员抢单，到期无人认领则按规则自动分配`,
+        zh: `${subject.zh}已开放给${place.zh}的成员抢单，到期无人领取则按规则自动分配`,
         en: `eligible members ${place.en} may claim ${subject.en} until the deadline, when the rules decide`,
       };
     }
@@ -195,18 +195,18 @@ function reasonClause(basis: Basis, who: Text, wording: Wording): Text {
       const excess = excessClause(basis.exceeds);
       return basis.by === 'named'
         ? { zh: `人工指定由${who.zh}接收${excess.zh}`, en: `assigned by hand to ${who.en}${excess.en}` }
-        : { zh: `由${who.zh}认领${excess.zh}`, en: `claimed by ${who.en}${excess.en}` };
+        : { zh: `由${who.zh}领取${excess.zh}`, en: `claimed by ${who.en}${excess.en}` };
     }
     case 'blocked': {
       const obstacle = obstacleClause(basis.obstacle, wording.kind);
       return {
-        zh: `无法转给指定的接收人：${obstacle.zh}`,
+        zh: `无法转给指定的接替人：${obstacle.zh}`,
         en: `the chosen receiver could not take over: ${obstacle.en}`,
       };
     }
     case 'sent_to_pool':
       return {
-        zh: `${subject.zh}已被人工放入公海，可由成员认领或由主管指派`,
+        zh: `${subject.zh}已被人工放入公海，可由成员领取或由主管指派`,
         en: `${subject.en} was put in the pool by hand, for a member to claim or a manager to assign`,
       };
   }
@@ -245,8 +245,8 @@ function missClause(explanation: Exclude<Explanation, { outcome: 'received' }>, 
       };
     case 'by_hand':
       return {
-        named: { zh: `${zh}由人工指定了其他接收人`, en: `somebody else was chosen by hand for ${en}` },
-        claimed: { zh: `${zh}已被其他成员认领`, en: `another member claimed ${en}` },
+        named: { zh: `${zh}由人工指定了其他接替人`, en: `somebody else was chosen by hand for ${en}` },
+        claimed: { zh: `${zh}已被其他成员领取`, en: `another member claimed ${en}` },
         sent_to_pool: { zh: `${zh}被人工放入了公海`, en: `${en} was put in the pool by hand` },
       }[explanation.how];
     case 'obstacle':
@@ -255,7 +255,7 @@ function missClause(explanation: Exclude<Explanation, { outcome: 'received' }>, 
       return outsideClause(explanation, wording);
     case 'may_claim':
       return {
-        zh: `${zh}采用抢单方式分配，该成员有资格在截止前认领`,
+        zh: `${zh}采用抢单方式分配，该成员有资格在截止前领取`,
         en: `${en} was put up for claiming, and this member was eligible to claim before the deadline`,
       };
     case 'outscored': {
@@ -272,13 +272,13 @@ function missClause(explanation: Exclude<Explanation, { outcome: 'received' }>, 
       };
     case 'not_their_turn':
       return {
-        zh: '该成员符合条件，但按轮询顺序这次轮到了其他同事',
+        zh: '该成员符合条件，但按顺序这次轮到了其他同事',
         en: 'this member was eligible, but it was a colleague’s turn in the rotation',
       };
     case 'not_their_fallback_turn': {
       const cap = obstacleClause(explanation.obstacle, wording.kind);
       return {
-        zh: `${cap.zh}，轮询兜底时也未轮到`,
+        zh: `${cap.zh}，兜底轮流分配时也未轮到`,
         en: `${cap.en}, and it was not their turn in the round-robin fallback`,
       };
     }

@@ -7,15 +7,15 @@ export const REFUSALS = {
   no_such_batch: { zh: '没有这个批次。', en: 'There is no such batch.' },
   no_such_transfer: { zh: '没有这条转接记录。', en: 'There is no such transfer.' },
   batch_finished: { zh: '该批次已经结束。', en: 'The batch has finished.' },
-  not_awaiting_approval: { zh: '该批次不在等待审批。', en: 'The batch is not awaiting approval.' },
-  not_awaiting_consent: { zh: '该批次不在等待接收人同意。', en: 'The batch is not awaiting consent.' },
+  not_awaiting_approval: { zh: '该批次当前无需审批。', en: 'The batch is not awaiting approval.' },
+  not_awaiting_consent: { zh: '该批次当前无需接替人同意。', en: 'The batch is not awaiting consent.' },
   not_awaiting_answer: { zh: '该批次没有待答复的申请。', en: 'The batch is not awaiting an answer.' },
   awaiting_answer: {
-    zh: '该批次还在等待审批或接收人同意，不能提前发送。',
+    zh: '该批次还在等待审批或接替人同意，不能提前发送。',
     en: 'The batch still awaits approval or consent, so it cannot be sent yet.',
   },
   departure_cannot_be_declined: {
-    zh: '离职成员的客户总要有人接手，不能拒绝；可以先更换接收人再批准。',
+    zh: '离职成员的客户总要有人接手，不能拒绝；可以先更换接替人再批准。',
     en: "A leaver's customers need someone, so the batch cannot be declined. Change its receivers, then approve it.",
   },
   already_sent: {
@@ -27,7 +27,7 @@ export const REFUSALS = {
     en: 'There is nothing to undo: the batch was already called off, or still awaits approval.',
   },
   same_member: {
-    zh: '移交人和接收人不能是同一个人。',
+    zh: '原负责人和接替人不能是同一个人。',
     en: 'The giver and the receiver are the same member.',
   },
   giver_has_left: {

@@ -31,7 +31,7 @@ const plan = (handing: Handing) =>
     : `${handing.giver}的 ${amount(handing)}将交给${handing.receiver}。`;
 
 /** Always last, since WeCom cuts a long card at its end. */
-const noteLines = ({ note }: Handing) => (note ? [`交接说明：${note}`] : []);
+const noteLines = ({ note }: Handing) => (note ? [`交接备注：${note}`] : []);
 
 const answerLines = (handing: Handing, answerBy: Date | null) =>
   answerBy ? [`请在 ${time(answerBy, handing)} 前处理，逾期将自动撤回。`] : [];
@@ -98,7 +98,7 @@ export const undoWindowCard = (handing: Handing, undoUntil: Date): Wording => ({
 export function digestCard(handing: Handing, allArrived: boolean): Wording {
   const next =
     handing.kind === 'customer'
-      ? '请先看看交接摘要里的标签、来源和跟进记录，别把老客户当新客户问候。'
+      ? '请先看看交接简报里的标签、来源和跟进记录，别把老客户当新客户问候。'
       : '成为群主后，请留意群内消息。';
   const waits = handing.kind === 'customer' && !allArrived;
   return {

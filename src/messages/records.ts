@@ -10,10 +10,15 @@ export const unknownCustomer = (id: string): Text => ({
   en: `There is no customer with the id "${id}".`,
 });
 
-export const unknownGroup = (id: string): Text => ({
-  zh: `没有 ID 为“${id}”的客户群。`,
-  en: `There is no group chat with the id "${id}".`,
-});
+export const customerOutOfSight: Text = {
+  zh: '没有这位客户，或其已不在你的负责范围内。',
+  en: 'There is no such customer, or they are no longer yours to see.',
+};
+
+export const groupOutOfSight: Text = {
+  zh: '没有这个客户群，或其已不在你的负责范围内。',
+  en: 'There is no such group chat, or it is no longer yours to see.',
+};
 
 export const customerErased: Text = {
   zh: '该客户的个人信息已按要求删除，不能再添加。',

@@ -87,10 +87,10 @@ export const REVIEW_REFUSALS = {
   no_such_reconciliation: { zh: '没有这次对账。', en: 'There is no such reconciliation.' },
   review_closed: { zh: '这个事项已经处理过了。', en: 'This item has already been closed.' },
   action_not_applicable: {
-    zh: '这个操作不适用于该事项，可用的操作见其 actions。',
+    zh: '这个操作不适用于该事项。',
     en: 'This action does not apply to the item. Its "actions" lists those that do.',
   },
-  receiver_required: { zh: '请用 to 指定接收人。', en: 'Name the receiver in "to".' },
+  receiver_required: { zh: '请指定接替人。', en: 'Name the receiver in "to".' },
   transfer_under_way: {
     zh: '相关的转接仍在进行，归属以转接结果为准。',
     en: 'A transfer is under way, and its outcome will settle the owner.',

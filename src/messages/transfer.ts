@@ -9,16 +9,16 @@ export const NOUNS: Record<HoldingKind, Text> = {
 };
 
 const problemsOf = (it: Text): Record<PlainProblem, Text> => ({
-  receiver_full: { zh: '接收人的客户数已达企业微信上限', en: "The receiver is at WeCom's customer limit" },
-  receiver_unverified: { zh: '接收人尚未完成实名认证', en: 'The receiver has not verified their real name' },
-  receiver_not_activated: { zh: '接收人尚未激活企业微信', en: 'The receiver has not activated WeCom' },
-  receiver_unavailable: { zh: '接收人目前无法接收', en: 'The receiver cannot receive now' },
+  receiver_full: { zh: '接替人的客户数已达企业微信上限', en: "The receiver is at WeCom's customer limit" },
+  receiver_unverified: { zh: '接替人尚未完成实名认证', en: 'The receiver has not verified their real name' },
+  receiver_not_activated: { zh: '接替人尚未激活企业微信', en: 'The receiver has not activated WeCom' },
+  receiver_unavailable: { zh: '接替人目前无法接收', en: 'The receiver cannot receive now' },
   receiver_rejected: {
     zh: '企业微信拒绝了这次转接，可能是一方账号被封禁、长期未登录或缺少权限',
     en: "WeCom rejected the transfer; either party's account may be banned, long unused or without permission",
   },
   receiver_left_after_sending: {
-    zh: '转接发起后接收人被停用或离职，企业微信尚未确认接替',
+    zh: '转接发起后接替人被停用或离职，企业微信尚未确认接替',
     en: 'The receiver was disabled or left after the transfer was sent, and WeCom has not confirmed it',
   },
   attempts_used_up: { zh: '尝试次数已用完，仍未转接成功', en: 'All attempts are used up' },
@@ -85,7 +85,7 @@ const problemsOf = (it: Text): Record<PlainProblem, Text> => ({
   },
   dismissed: { zh: '已由管理者关闭，不再转接', en: 'A manager closed the transfer' },
   not_givers: {
-    zh: `该${it.zh}不在移交人名下`,
+    zh: `该${it.zh}不在原负责人名下`,
     en: `The giver does not own this ${it.en}`,
   },
   already_moving: { zh: `该${it.zh}已在转接中`, en: `This ${it.en} is already being transferred` },
@@ -97,7 +97,7 @@ export function problemText(problem: Problem, kind: HoldingKind): Text {
   if (problem.code === 'receiver_blocked') {
     const { zh, en } = obstacleText(problem.obstacle, kind);
     return {
-      zh: `接收人无法接收：${zh}`,
+      zh: `接替人无法接收：${zh}`,
       en: `The receiver cannot take this ${kind}: ${en.charAt(0).toLowerCase()}${en.slice(1)}`,
     };
   }
@@ -117,6 +117,6 @@ export function transferReason(
 }
 
 export const notDecidedYet: Text = {
-  zh: '尚未分配，还没有确定接收人。',
+  zh: '尚未分配，还没有确定接替人。',
   en: 'No receiver has been decided yet.',
 };

@@ -75,7 +75,6 @@ export async function createBatch(
   };
   await insertBatch(tx, batch);
   await announce(tx, batch, now);
-  if (batch.route === 'resigned') await oweNotice(tx, { kind: 'departure', batchId: id }, now);
   return batch;
 }
 
@@ -86,8 +85,10 @@ export async function enterStage(tx: Transaction, batch: Batch, stage: Stage, no
 
 async function announce(tx: Transaction, { id, route, gate, sendAt }: Batch, now: Date): Promise<void> {
   await wake(tx, 'batch', [id]);
-  const kind = gate ?? (sendAt && sendAt > now ? 'undo_window' : null);
-  if (route === 'on_job' && kind) await oweNotice(tx, { kind, batchId: id }, now);
+  const isHeld = sendAt !== null && sendAt > now;
+  // A departure's notice is worded for whichever stage it has reached.
+  const kind = route === 'resigned' ? 'departure' : (gate ?? (isHeld ? 'undo_window' : null));
+  if (kind) await oweNotice(tx, { kind, batchId: id }, now);
 }
 
 /** Runs `change` under the giver's lock, on the batch as it then stands, and records who asked for it. */

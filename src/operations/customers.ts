@@ -2,7 +2,7 @@
 import { inScope, type Caller } from '../domain/actor.js';
 import { Refusal } from '../domain/refusal.js';
 import { idsOf } from '../domain/sets.js';
-import { customerErased, unknownCustomer, unknownGroup } from '../messages/records.js';
+import { customerErased, customerOutOfSight, groupOutOfSight } from '../messages/records.js';
 import { audit } from '../store/audit.js';
 import {
   findCustomerRecord,
@@ -29,14 +29,14 @@ export async function visibleCustomer(db: Queryable, caller: Caller, id: string)
     if (scope === null || customer.owners.some((owner) => inScope(caller, owner.id))) return customer;
     if (await isOnItsWayTo(db, { customer: id }, scope)) return customer;
   }
-  throw new Refusal('not_found', 'unknown_customer', unknownCustomer(id));
+  throw new Refusal('not_found', 'unknown_customer', customerOutOfSight);
 }
 
 export async function visibleGroup(db: Queryable, caller: Caller, id: string): Promise<GroupRecord> {
   const group = await findGroupRecord(db, id);
   if (group && inScope(caller, group.ownerId)) return group;
   if (group && (await isOnItsWayTo(db, { group: id }, caller.scope ?? []))) return group;
-  throw new Refusal('not_found', 'unknown_group', unknownGroup(id));
+  throw new Refusal('not_found', 'unknown_group', groupOutOfSight);
 }
 
 /** Locks a customer to whose record the caller is about to add something. */

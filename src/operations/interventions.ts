@@ -14,7 +14,7 @@ import { liveAttemptsOfTransfers, pairsOfTransfers, type Attempt } from '../stor
 import { audit } from '../store/audit.js';
 import { getBatch } from '../store/batches.js';
 import type { Transaction } from '../store/database.js';
-import { getMember, getMembers, lockMembers } from '../store/members.js';
+import { getMember, lockMembers } from '../store/members.js';
 import { currentPolicy } from '../store/policies.js';
 import { closeReviews } from '../store/reviews.js';
 import { getTransfers, putInPool, startAfresh } from '../store/transfers.js';
@@ -104,14 +104,12 @@ async function barredAmong(
 ) {
   const [waiting, unreadable] = [new Set(unsettled.waiting), new Set(unsettled.unreadable)];
   const live = await liveAttemptsOfTransfers(tx, idsOf(transfers));
-  const receivers = byId(await getMembers(tx, distinct(live.map(({ receiverId }) => receiverId))));
-  // With no row to go by, only time or the receiver's own departure rules a takeover out. The deadline
-  // is time enough only where WeCom shows the pair and has no record.
-  const mayStillHappen = ({ transferId, receiverId, deadline, calledAt }: Attempt) =>
-    receivers.get(receiverId)?.status !== 'departed' &&
+  // With no row to go by, only time rules a takeover out, even if the receiver has left. The deadline is
+  // time enough only where WeCom shows the pair and has no record.
+  const mayStillHappen = ({ transferId, deadline, calledAt }: Attempt) =>
     now <
-      (earliest([unreadable.has(transferId) ? null : deadline, after(calledAt, TAKEOVER_DELAY_MS + HOUR)]) ??
-        now);
+    (earliest([unreadable.has(transferId) ? null : deadline, after(calledAt, TAKEOVER_DELAY_MS + HOUR)]) ??
+      now);
   const undecidedByWeCom = new Set(live.filter(mayStillHappen).map(({ transferId }) => transferId));
 
   const barOf = ({ id, state, pooledAt }: Transfer) => {

@@ -125,7 +125,7 @@ async function start(config: Config, options: StartOptions, teardown: Teardown) 
   };
 }
 
-export const weComClientOf = (config: Config, db: Database, options: Partial<WeComClientOptions> = {}) =>
+const weComClientOf = (config: Config, db: Database, options: Partial<WeComClientOptions> = {}) =>
   createWeComClient({ ...config.wecom, tokens: sharedTokens(db), limiter: sharedRateLimit(db), ...options });
 
 async function listen(host: string, port: number, teardown: Teardown): Promise<Server> {

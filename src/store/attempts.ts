@@ -76,7 +76,7 @@ export const markWaiting = (
 /** The latest that fits for each open transfer and receiver. */
 const sentAttemptsWhere = (condition: Sql) => sql`
   select distinct on (t.id, a.receiver_id)
-         a.id, a.transfer_id, coalesce(t.customer_id, t.group_id) as subject, t.state, a.receiver_id,
+         a.id, a.transfer_id, t.batch_id, coalesce(t.customer_id, t.group_id) as subject, t.state, a.receiver_id,
          a.ended_at is null as live, a.sent_at, a.called_at, a.accepted_at is not null as accepted, a.resend,
          a.late_answer, a.old_results, a.cued_at, a.failure_cued, t.deadline, t.not_before
     from attempts a join transfers t on t.id = a.transfer_id

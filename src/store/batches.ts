@@ -2,7 +2,7 @@ import sql, { raw } from 'sql-template-tag';
 import type { Batch, Skipped, Stage } from '../domain/transfer.js';
 import { json, type Queryable, type Transaction } from './database.js';
 
-export const BATCH_COLUMNS = raw(`
+const BATCH_COLUMNS = raw(`
   b.id, b.kind, b.route, b.giver_id, b.receiver_id, b.workflow_id, b.departed_at, b.gate, b.gate_cause,
   b.answer_by, b.needs_consent, b.start_at, b.send_at, b.message, b.note, b.skipped, b.created_by,
   b.created_at, b.finished_at`);

@@ -24,3 +24,6 @@ export function publish(tx: Transaction, entries: FeedEntry[], now: Date): void 
 /** Publish in the same transaction: a webhook is behind until it has been sent the counter's last id. */
 export const skipFeedIdsTo = (tx: Transaction, id: number) =>
   tx.run(sql`update feed_counter set last_id = greatest(last_id, ${id})`);
+
+export const lastFeedId = async (tx: Transaction) =>
+  (await tx.one<{ lastId: number }>(sql`select last_id from feed_counter`)).lastId;

@@ -31,10 +31,11 @@ export interface Webhook extends WebhookSettings {
 }
 
 const WEBHOOKS = sql`
-  select id, url, types, enabled, secret, revision, delivered_to, last_id - delivered_to as lag,
+  select id, url, types, enabled, secret, revision, delivered_to,
+         (select count(*) from feed where feed.id > delivered_to) as lag,
          (select occurred_at from feed where feed.id > delivered_to order by feed.id limit 1) as behind_since,
          failures, last_failure, last_failure_at, last_attempt_at, retry_at, created_at
-    from webhooks, feed_counter`;
+    from webhooks`;
 
 export const findWebhook = (db: Queryable, id: number) =>
   db.first<Webhook>(sql`${WEBHOOKS} where id = ${id}`);

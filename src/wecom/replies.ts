@@ -217,7 +217,7 @@ export const group = z
     group_chat: z.object({
       chat_id: id,
       name: optionalText,
-      owner: z.string(),
+      owner: z.string().default(''),
       member_list: optionalList(z.object({ userid: z.string(), type: z.int() })),
     }),
   })

@@ -1,11 +1,11 @@
-import { allHandlersFinished, CancellationScope, condition, isCancellation } from '@temporalio/workflow';
+import { allHandlersFinished, CancellationScope, condition } from '@temporalio/workflow';
 import { setHandler, workflowInfo } from '@temporalio/workflow';
 import type { State } from '../domain/states.js';
 import type { TransferInput } from '../domain/workflows.js';
 import { startNewRun } from './repeat.js';
 import { acceptRetries } from './retry.js';
 import { stateChangedSignal } from './signals.js';
-import { steps } from './steps.js';
+import { steps, wasCancelled } from './steps.js';
 import { TransferMirror } from './transferMirror.js';
 
 /** How long to wait for the confirmation's word, once the deadline has come, before asking again. */
@@ -41,7 +41,7 @@ export async function customerTransfer({ transferId, view }: TransferInput): Pro
     }
     await condition(allHandlersFinished);
   } catch (error) {
-    if (!isCancellation(error)) throw error;
+    if (!wasCancelled()) throw error;
     // The transfer becomes `manual`, and a new run stays for the operator's retry.
     await CancellationScope.nonCancellable(async () => {
       transfer.replace(await steps.handToOperator({ transferId }));

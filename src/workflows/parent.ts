@@ -1,13 +1,8 @@
-import {
-  CancellationScope,
-  isCancellation,
-  setCurrentDetails,
-  upsertSearchAttributes,
-} from '@temporalio/workflow';
+import { CancellationScope, setCurrentDetails, upsertSearchAttributes } from '@temporalio/workflow';
 import { searchAttributePairs, type BatchInput, type ParentInput } from '../domain/workflows.js';
 import { repeatWhileDue, startNewRun } from './repeat.js';
 import { acceptRetries } from './retry.js';
-import { steps } from './steps.js';
+import { steps, wasCancelled } from './steps.js';
 
 /**
  * The life of any batch's workflow: a round of work, then sleep until something is due or it is woken, for as
@@ -35,7 +30,7 @@ export async function whileBatchIsOpen(
     if (started) await steps.childrenStarted({ batchId, started });
     await repeatWhileDue(() => round(input).then(progress), input);
   } catch (error) {
-    if (!isCancellation(error)) throw error;
+    if (!wasCancelled()) throw error;
     await CancellationScope.nonCancellable(async () => {
       await steps.rollBackUnsent(input);
       // What was already sent, and a leaver's customers, still need their parent.

@@ -1,20 +1,9 @@
-import {
-  CancellationScope,
-  isCancellation,
-  proxyActivities,
-  setCurrentDetails,
-  sleep,
-  workflowInfo,
-} from '@temporalio/workflow';
-import type { Activities } from '../activities/index.js';
+import { CancellationScope, setCurrentDetails, sleep, workflowInfo } from '@temporalio/workflow';
 import type { Due } from '../domain/workflows.js';
-import { PERSISTENT, steps } from './steps.js';
+import { steps, stepsTriedAtMost, wasCancelled } from './steps.js';
 
 /** Unlike a transfer, a scan may give up: one that went on failing would keep every later one from starting. */
-const scan = proxyActivities<Activities>({
-  ...PERSISTENT,
-  retry: { ...PERSISTENT.retry, maximumAttempts: 7 },
-});
+const scan = stepsTriedAtMost(7);
 
 async function untilDone(step: () => Promise<Due>): Promise<void> {
   for (let { inMs } = await step(); inMs !== null; { inMs } = await step()) {
@@ -38,7 +27,7 @@ export async function reconciliation({ id }: { id?: number } = {}): Promise<void
     await untilDone(() => scan.checkReconciliationSubjects(run));
     await scan.finishReconciliation(run);
   } catch (error) {
-    const failure = isCancellation(error) ? 'cancelled' : 'error';
+    const failure = wasCancelled() ? 'cancelled' : 'error';
     await CancellationScope.nonCancellable(() => steps.failReconciliation({ ...run, failure }));
     throw error;
   }

@@ -1,9 +1,7 @@
-import { proxyActivities } from '@temporalio/workflow';
-import type { Activities } from '../activities/index.js';
-import { PERSISTENT } from './steps.js';
+import { stepsTriedAtMost } from './steps.js';
 
 // The next poll is the retry.
-const once = proxyActivities<Activities>({ ...PERSISTENT, retry: { maximumAttempts: 1 } });
+const once = stepsTriedAtMost(1);
 
 /** Runs at every poll, so that nothing depends on an event arriving or a workflow surviving. */
 export async function watch(): Promise<void> {

@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { resignAndSend } from '../support/flows.js';
 import { until } from '../support/until.js';
 import { inWorld, team, type World } from '../support/world.js';
 import { LIST_RELATIONS } from './fixture.js';
@@ -68,6 +69,38 @@ describe('the copy of the corp, end to end', () => {
           Array(40).fill('customer.owner_changed'),
         );
         assert.equal((await reconcile(world)).differences, 0);
+      },
+    ),
+  );
+
+  it(
+    "changes nothing of a customer's record but the owner, though the new relation is bare",
+    inWorld(
+      {
+        simulator: { unknowns: { copiesTagsAndRemarks: false } },
+        corp: (sim) => (team(sim), sim.addCustomers('leaver', 1, { tags: ['等级/重点'], addWay: 1 })),
+      },
+      async (world) => {
+        const path = `/v1/customers/${world.fixture[0]}`;
+        await world.patch(path, { region: '华东' });
+        await world.post(`${path}/follow-ups`, { text: '下周续约', author: 'leaver' });
+        const record = async () => {
+          const { owners, relations, ...rest } = await world.get(path);
+          return { owners, kept: { ...rest, followUps: await world.list(`${path}/follow-ups`) } };
+        };
+        const before = await record();
+        assert.deepEqual([before.kept.tags, before.kept.source.addWay], [['重点'], 1]);
+
+        const batch = await resignAndSend(world, 1);
+        world.sim.completeTakeovers();
+        await world.untilCounts(batch, { completed: 1 });
+        await reconcile(world);
+        assert.deepEqual(await record(), { owners: [world.sim.transfers()[0].receiver], kept: before.kept });
+        const lines = world.logLines.map((line) => JSON.parse(line));
+        assert.deepEqual(
+          lines.filter(({ batchId }) => batchId === batch.id).map(({ msg }) => msg),
+          ['Departure found', 'Receivers decided', 'Shard sent', 'WeCom has a result'],
+        );
       },
     ),
   );

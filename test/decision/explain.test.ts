@@ -47,7 +47,10 @@ describe('explanations', () => {
 
   it('say why the fallback passed a member over', () => {
     const capped = [1, 2].map((id) => member(id, { load: { daily: 300 } }));
-    assert.equal(told(situation(capped), 2).zh, '该成员当天新增已达上限（300/300），轮询兜底时也未轮到。');
+    assert.equal(
+      told(situation(capped), 2).zh,
+      '该成员当天新增已达上限（300/300），兜底轮流分配时也未轮到。',
+    );
     const boss = member(3, { departments: [5], load: { holding: 5000, daily: 300 } });
     const given = situation([...capped, boss], { fallback: ['supervisor', 'pool'] }, supervisedBy(3));
     assert.equal(told(given, 3).zh, '该成员在手数量已达上限（5000/5000）。');
@@ -55,8 +58,8 @@ describe('explanations', () => {
 
   it('say when a person chose', () => {
     const named = { memberId: 1, how: 'claimed', overrideCaps: false } as const;
-    assert.equal(told(situation(pair), 2, [subject({ named })]).zh, '该客户已被其他成员认领。');
-    assert.equal(told(situation(pair), 1, [subject({ named })]).zh, '由该成员认领。');
+    assert.equal(told(situation(pair), 2, [subject({ named })]).zh, '该客户已被其他成员领取。');
+    assert.equal(told(situation(pair), 1, [subject({ named })]).zh, '由该成员领取。');
   });
 });
 
@@ -86,7 +89,7 @@ describe('reasons', () => {
   it('give the pool a cause and a next step', () => {
     assert.equal(
       reason({ by: 'pool', field, cause: 'all_over_cap' }, null).zh,
-      '「华东销售部」范围内的候选人均已达上限，该客户已进入公海，请主管指派接收人，或调高上限后认领。',
+      '「华东销售部」范围内的候选人均已达上限，该客户已进入公海，请主管指派接替人，或调高上限后领取。',
     );
     assert.equal(
       reason({ by: 'pool', field: { ...field, department: 8 }, cause: 'no_candidate' }, null).en,

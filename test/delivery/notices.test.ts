@@ -80,7 +80,7 @@ describe('notices', () => {
     await owe('consent', await addBatch({ gate: 'consent', to: receiver, note: '<a href="x">老客户</a>' }));
     await drain();
     assert.deepEqual(sent(), [['receiver', '张伟想把 3 位客户交给你', '/me/incoming']]);
-    assert.match(cards()[0].content.description, /交接说明：＜a href="x"＞老客户＜\/a＞$/);
+    assert.match(cards()[0].content.description, /交接备注：＜a href="x"＞老客户＜\/a＞$/);
   });
 
   it('tells each one concerned of an undo window, with a link to their own page', async () => {

@@ -104,7 +104,7 @@ describe('assignment', () => {
         await refused(world, claim(2), { member: 'rep01' }, 409, 'claim_limit');
         await untilWeComHas(world, 2);
         assert.deepEqual(tally(world.sim.transfers(), 'receiver'), { rep01: 2 });
-        assert.equal((await why(world, offers[0], 'rep02')).zh, '该客户已被其他成员认领。');
+        assert.equal((await why(world, offers[0], 'rep02')).zh, '该客户已被其他成员领取。');
 
         await world.advance(31 * MINUTE);
         await untilWeComHas(world, 5);

@@ -1,5 +1,11 @@
 import assert from 'node:assert/strict';
-import { RESIGNED_TRANSFER, resignAndSend, tally, untilChildShows } from '../support/flows.js';
+import {
+  RESIGNED_RESULT,
+  RESIGNED_TRANSFER,
+  resignAndSend,
+  tally,
+  untilChildShows,
+} from '../support/flows.js';
 import { detailsOf, refusedDeparture } from '../support/operator.js';
 import { until } from '../support/until.js';
 import { inWorld, team } from '../support/world.js';
@@ -88,6 +94,27 @@ describe("an operator's signals and cancellations", () => {
         );
       },
     ),
+  );
+
+  it(
+    'rolls back although the step that a cancellation interrupts then fails',
+    inWorld({ corp: (sim) => team(sim, { customers: 2 }), env: { WECOM_TIMEOUT: '3s' } }, async (world) => {
+      const { sim, temporal } = world;
+      await world.patch('/v1/members/rep01', { role: 'admin' });
+      sim.addFault({ kind: 'stall', endpoint: RESIGNED_RESULT, times: 'always' });
+      sim.resign('leaver');
+      const batch = await world.batchOf('leaver');
+      await until('its first read hangs', () => sim.calls(RESIGNED_RESULT).length > 0);
+      await temporal.workflow.getHandle(batch.workflowId).cancel();
+      await until(
+        'both await approval',
+        async () => tally(await world.transfersOf(batch), 'waitingFor').approval === 2,
+      );
+      assert.deepEqual(sim.transfers(), []);
+      await until('a manager is asked again', () =>
+        sim.messages().some(({ content }) => content.description.includes('已被撤回')),
+      );
+    }),
   );
 
   it(

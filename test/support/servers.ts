@@ -1,11 +1,10 @@
-import { cp, mkdtemp, rm } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
+import { cp, mkdtemp } from 'node:fs/promises';
 import { join } from 'node:path';
 import { raw } from 'sql-template-tag';
 import type { Engine } from '../../src/runtime/embedded/postgres.js';
 import { type Database, openDatabase } from '../../src/store/database.js';
 
-// A run has one PostgreSQL and one Temporal, each loaded and started when a test first asks for it.
+// Each process of a run has one PostgreSQL and one Temporal, each loaded and started when a test first asks for it.
 // With TEST_ENGINE=pglite the run uses the database of a machine that has only Node.
 
 export interface TestDatabase {
@@ -23,15 +22,10 @@ function once<Value>(make: () => Promise<Value>): () => Promise<Value> {
 }
 
 // Mocha loads files through `require`, and an `import()` gets a second copy of this module.
-const { servers, folders }: { servers: Promise<{ stop(): Promise<void> }>[]; folders: string[] } =
-  (globalThis[Symbol.for('handover.testServers')] ??= { servers: [], folders: [] });
+const servers: Promise<{ stop(): Promise<void> }>[] = (globalThis[Symbol.for('handover.testServers')] ??= []);
 
 /** An empty folder, removed when the run ends. */
-export async function temporaryFolder(): Promise<string> {
-  const folder = await mkdtemp(join(tmpdir(), 'handover-test-'));
-  folders.push(folder);
-  return folder;
-}
+export const temporaryFolder = () => mkdtemp(join(process.env.TEST_RUN_FOLDER!, 'data-'));
 
 /** Has the end of the run stop a server that its test may not get to stop. */
 export function stoppedAtEnd<Server extends { stop(): Promise<void> }>(server: Promise<Server>) {
@@ -41,7 +35,6 @@ export function stoppedAtEnd<Server extends { stop(): Promise<void> }>(server: P
 
 export const stopServers = once(async () => {
   await Promise.allSettled(servers.map(async (server) => (await server).stop()));
-  await Promise.all(folders.map((folder) => rm(folder, { recursive: true, force: true })));
 });
 
 async function postgresIn(dataDir: string) {

@@ -21,7 +21,7 @@ import { workflowUrl } from './workflowUrl.js';
 /** What a presenter needs of the request. */
 export type Reader = Pick<RouteRequest, 'services' | 'config' | 'caller' | 'language'>;
 
-export const stateSchema = z.enum(STATES).meta({ id: 'State' });
+const stateSchema = z.enum(STATES).meta({ id: 'State' });
 export const waitSchema = z.enum(WAITS).meta({ id: 'WaitingFor' });
 export const routeSchema = z.enum(['resigned', 'on_job']);
 export const holdingKindSchema = z.enum(['customer', 'group']);

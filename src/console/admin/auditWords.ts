@@ -25,6 +25,7 @@ export const AUDIT_ACTIONS: Record<string, Text> = {
   'policy.restored': { zh: '恢复旧版策略', en: 'Restored an earlier policy' },
   'sending.paused': { zh: '暂停转接', en: 'Paused sending' },
   'sending.resumed': { zh: '恢复转接', en: 'Resumed sending' },
+  'database.restored': { zh: '从备份恢复数据库', en: 'Restored the database' },
   'member.changed': { zh: '修改成员设置', en: 'Changed a member' },
   'member.imported': { zh: '导入成员设置', en: 'Imported a member' },
   'member.made_admin': { zh: '设为管理员', en: 'Made an admin' },

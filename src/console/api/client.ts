@@ -4,7 +4,7 @@ import { language, t } from '../words/language.js';
 import type { paths } from './openapi.js';
 import type { Page, Problem } from './types.js';
 
-export class ApiError extends Error {
+class ApiError extends Error {
   constructor(readonly problem: Problem) {
     super(problem.detail);
   }

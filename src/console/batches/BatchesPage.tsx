@@ -4,7 +4,7 @@ import { LIVE_LIST, useApi } from '../api/queries.js';
 import { HandoverLink } from '../handover/HandoverLink.js';
 import { PagedTable } from '../ui/DataTable.js';
 import { Page, Panel } from '../ui/Page.js';
-import { usePager } from '../ui/Paged.js';
+import { usePager, useTicks } from '../ui/Paged.js';
 import { asFilter, MemberSelect } from '../ui/pickers.js';
 import { useChoice } from '../ui/useChoice.js';
 import { t } from '../words/language.js';
@@ -33,8 +33,8 @@ const FILTERS = {
 export default function BatchesPage() {
   const view = useChoice(VIEWS, 'all');
   const [from, setFrom] = useState<string>();
-  const [ids, setIds] = useState<number[]>([]);
   const pager = usePager([view.value, from]);
+  const [ids, setIds] = useTicks(pager);
   const query = useApi(
     'get',
     '/v1/batches',

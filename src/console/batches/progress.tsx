@@ -17,7 +17,7 @@ export const Dot = ({ state }: { state: State }) => (
   <span className="dot" style={{ background: STATE_COLOURS[state] }} />
 );
 
-export const countsText = ({ counts }: Batch): string =>
+const countsText = ({ counts }: Batch): string =>
   dotted(
     ...STATES_BY_PROGRESS.map(
       (state) => counts[state] > 0 && `${t(stateNames[state])} ${figure(counts[state])}`,

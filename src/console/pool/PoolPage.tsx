@@ -2,17 +2,15 @@ import { api } from '../api/client.js';
 import { LIVE_LIST, useApi } from '../api/queries.js';
 import type { Transfer } from '../api/types.js';
 import { useSession } from '../shell/session.js';
+import { AssignButton } from '../transfers/TransferButtons.js';
 import { ActionButton } from '../ui/ActionButton.js';
-import { DialogButton } from '../ui/DialogButton.js';
 import { Noted } from '../ui/Facts.js';
-import { Field } from '../ui/Field.js';
 import { Initial } from '../ui/Initial.js';
 import { Page, Panel } from '../ui/Page.js';
 import { PagedList, usePager } from '../ui/Paged.js';
-import { MemberSelect } from '../ui/pickers.js';
 import { NO_MATCH, useSearch } from '../ui/SearchBox.js';
 import { dotted, t } from '../words/language.js';
-import { ACTION_NAMES, holdingName, WORDS } from '../words/names.js';
+import { holdingName, WORDS } from '../words/names.js';
 import { timeText } from '../words/time.js';
 import { TITLES } from '../words/titles.js';
 
@@ -28,8 +26,6 @@ function Offer({ transfer }: { transfer: Transfer }) {
   const { me, isManager } = useSession();
   const { id, kind, fromName, reason } = transfer;
   const name = holdingName(transfer);
-  const claim = (body: { member?: string } = {}) =>
-    api.POST('/v1/pool/{transferId}/claim', { params: { path: { transferId: id } }, body });
   return (
     <div className="item">
       <Initial name={name} />
@@ -43,23 +39,14 @@ function Offer({ transfer }: { transfer: Transfer }) {
       >
         <span className="strong">{name}</span>
       </Noted>
-      {isManager && (
-        <DialogButton
-          label={t(ACTION_NAMES.assign)}
-          title={t({ zh: `把“${name}”指派给`, en: `Assign “${name}”` })}
-          act={claim}
-          done={t({ zh: '已指派', en: 'Assigned' })}
-        >
-          <Field name="member" label={WORDS.receiver} isRequired>
-            <MemberSelect statuses={['active']} />
-          </Field>
-        </DialogButton>
-      )}
+      {isManager && <AssignButton transfer={transfer} />}
       {me.userid && (
         <ActionButton
           type="primary"
           ghost
-          act={() => claim()}
+          act={() =>
+            api.POST('/v1/pool/{transferId}/claim', { params: { path: { transferId: id } }, body: {} })
+          }
           done={t({ zh: '领取成功，可在“我接收的”中查看', en: 'Claimed. It is under Incoming now.' })}
         >
           {t({ zh: '领取', en: 'Claim' })}

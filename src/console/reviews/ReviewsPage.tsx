@@ -10,7 +10,7 @@ import { customerPath } from '../customers/record.js';
 import { PagedTable, type Column } from '../ui/DataTable.js';
 import { Noted } from '../ui/Facts.js';
 import { Page, Panel } from '../ui/Page.js';
-import { usePager } from '../ui/Paged.js';
+import { usePager, useTicks } from '../ui/Paged.js';
 import { asFilter } from '../ui/pickers.js';
 import { NO_MATCH, useSearch } from '../ui/SearchBox.js';
 import { useChoice } from '../ui/useChoice.js';
@@ -126,8 +126,8 @@ export default function ReviewsPage() {
   const view = useChoice(VIEWS, 'open');
   const { search, searchBox } = useSearch();
   const [kind, setKind] = useState<Review['kind']>();
-  const [ids, setIds] = useState<number[]>([]);
   const pager = usePager([view.value, search, kind]);
+  const [ids, setIds] = useTicks(pager);
   const filter = { search, kind: kind && [kind] };
   const query = useApi(
     'get',

@@ -21,6 +21,8 @@ const upload = (subject: Subject, file: File, dryRun: 'true' | 'false') =>
     }),
   );
 
+const FILE_NAMES = { members: { zh: '成员', en: 'Members' }, customers: { zh: '客户', en: 'Customers' } };
+
 /** Faults and changes alike are told by their cell. */
 function Cells({ cells }: { cells: { row?: number; column?: string; detail: string }[] }) {
   return (
@@ -82,12 +84,12 @@ function ImportDialog({ subject, title, onClose }: { subject: Subject; title: st
           </Upload>
           <DownloadButton
             label={t({ zh: '导出现有数据', en: 'Export' })}
-            fileName={subject}
+            fileName={t(FILE_NAMES[subject])}
             read={() => api.GET(`/v1/exports/${subject}`, AS_WORKBOOK)}
           />
           <DownloadButton
             label={t({ zh: '下载模板', en: 'Template' })}
-            fileName={`${subject}-template`}
+            fileName={t(FILE_NAMES[subject]) + t({ zh: '模板', en: ' template' })}
             read={() => api.GET(`/v1/imports/${subject}/template`, AS_WORKBOOK)}
           />
         </div>

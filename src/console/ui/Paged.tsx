@@ -12,10 +12,18 @@ export function usePager(filters: unknown[] = [], limit = 20) {
   const { cursors } = trail;
   return {
     query: { limit, cursor: cursors.at(-1) },
+    place: key + cursors.join(),
     number: cursors.length + 1,
     forward: (cursor: string) => setTrail({ key, cursors: [...new Set([...cursors, cursor])] }),
     back: () => setTrail({ key, cursors: cursors.slice(0, -1) }),
   };
+}
+
+/** The rows ticked on the page in sight. Another page or filter clears them, so none is acted on or left out unseen. */
+export function useTicks({ place }: { place: string }) {
+  const [ticks, setTicks] = useState({ place, ids: new Array<number>() });
+  if (ticks.place !== place) setTicks({ place, ids: [] });
+  return [ticks.ids, (ids: number[]) => setTicks({ place, ids })] as const;
 }
 
 export interface PagedProps<Item> {

@@ -130,8 +130,12 @@ export async function readPair(services: Services, pairId: number): Promise<Unse
     };
     await markPairRead(tx, pairId, readAt);
     await applyFindings(look, found, rowsOf);
-    const completed = transferIdsOf(found.get('done') ?? []);
-    if (completed.length > 0) log.info({ pairId, transferIds: completed }, 'Transfers confirmed');
+    for (const result of ['done', 'refused', 'receiver_full'] as const) {
+      const ended = (found.get(result) ?? []).filter(({ live }) => live || result === 'done');
+      for (const [batchId, alike] of groupBy(ended, (attempt) => attempt.batchId)) {
+        log.info({ batchId, transferIds: transferIdsOf(alike), result }, 'WeCom has a result');
+      }
+    }
     return {
       waiting: transferIdsOf(found.get('waiting') ?? []),
       unreadable: results ? [] : transferIdsOf(attempts),

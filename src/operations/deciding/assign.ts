@@ -31,7 +31,7 @@ export async function assignReceivers(services: Services, { batchId }: BatchInpu
     const assignments = await decideAndReserve(tx, batch, await transfersToDecide(tx, batch, now), now);
     return assignments.length;
   });
-  log.info({ batchId, decided }, 'Receivers decided');
+  log.info({ decided }, 'Receivers decided');
 }
 
 /** A leaver's groups prefer whoever gets their customers, so those are decided first. */

@@ -57,7 +57,7 @@ export function momentsOf({ kind, policy, now, sendAt }: Occasion): Pick<Situati
 }
 
 /** The receivers whom persons named, if the policy has no say in any of the questions. */
-export function onlyNamedReceivers(questions: Question[]): number[] | null {
+function onlyNamedReceivers(questions: Question[]): number[] | null {
   const named = questions.flatMap((question) => question.named?.memberId ?? []);
   return named.length === questions.length ? [...new Set(named)] : null;
 }

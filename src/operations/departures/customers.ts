@@ -8,7 +8,6 @@ import { findDeparture, reopenBatch } from '../../store/batches.js';
 import type { Queryable, Transaction } from '../../store/database.js';
 import { customersWhoLeft, unaccountedFor } from '../../store/departures.js';
 import { addMissingMembers, findMembers, lockMembers } from '../../store/members.js';
-import { oweNotice } from '../../store/notices.js';
 import { wake } from '../../store/outbox.js';
 import { addRelations, addUnknownCustomers } from '../../store/owners.js';
 import { currentPolicy } from '../../store/policies.js';
@@ -100,7 +99,6 @@ async function addToDeparture(tx: Transaction, listed: Listed, alongside: Listed
   if (batch.finishedAt) {
     await reopenBatch(tx, batch.id);
     await enterStage(tx, batch, stageOf(batch, approvalCause, await currentPolicy(tx), now), now);
-    await oweNotice(tx, { kind: 'departure', batchId: batch.id }, now);
   }
   await addUnknownCustomers(tx, customers);
   await addRelations(

@@ -4,7 +4,7 @@ import { after, msBetween, SECOND } from '../../domain/clock.js';
 import type { Obstacle } from '../../domain/decision.js';
 import type { Member } from '../../domain/member.js';
 import { durationMs, type Policy } from '../../domain/policy.js';
-import { groupBy, idsOf } from '../../domain/sets.js';
+import { distinct, groupBy, idsOf } from '../../domain/sets.js';
 import type { Batch, Transfer } from '../../domain/transfer.js';
 import { markCalled } from '../../store/attempts.js';
 import { findBatch, getBatch } from '../../store/batches.js';
@@ -84,7 +84,7 @@ async function isDue(
 /** Returns whether anything was sent. */
 async function sendShard(services: Services, sending: Sending, carrier: Carrier): Promise<boolean> {
   const { db, clock, log } = services;
-  const { batch, queue, receiver } = sending;
+  const { queue, receiver } = sending;
   const [cleared] = await Promise.all([
     queuedTransfers(db, queue, clock.now()).then((queued) => carrier.prepare(services, sending, queued)),
     readMembers(services, [receiver.userid]),
@@ -100,10 +100,8 @@ async function sendShard(services: Services, sending: Sending, carrier: Carrier)
     shard.transfers.map(({ subject }) => subject),
   );
   await db.transaction((tx) => recordAnswers(tx, { ...sending, ...shard }, outcomes, clock.now()));
-  log.info(
-    { batchId: batch.id, receiver: receiver.userid, transferIds: idsOf(shard.transfers) },
-    'Shard sent',
-  );
+  const answers = distinct(outcomes.map(({ action, errcode }) => `${action} (${String(errcode)})`));
+  log.info({ receiver: receiver.userid, transferIds: idsOf(shard.transfers), answers }, 'Shard sent');
   return true;
 }
 

@@ -4,6 +4,7 @@ import { invalidField, Refusal } from '../../domain/refusal.js';
 import { replayPastEnd, unknownWebhook } from '../../messages/access.js';
 import { audit } from '../../store/audit.js';
 import type { Queryable } from '../../store/database.js';
+import { lastFeedId } from '../../store/feed.js';
 import type { IdempotencyKey } from '../../store/idempotency.js';
 import { wake } from '../../store/outbox.js';
 import {
@@ -72,8 +73,8 @@ export const changeWebhook = (
 /** Delivery goes on at the event `from`, which may also lie ahead, to skip what the endpoint will never take. */
 export const replayWebhook = ({ db, clock }: Services, actor: Actor, id: number, from: number) =>
   db.transaction(async (tx) => {
-    const { deliveredTo, lag } = await knownWebhook(tx, id);
-    const lastId = deliveredTo + lag;
+    await knownWebhook(tx, id);
+    const lastId = await lastFeedId(tx);
     if (from > lastId + 1) throw invalidField('from', 'replay_past_end', replayPastEnd(lastId));
     await updateWebhook(tx, id, { deliveredTo: from - 1 });
     await audit(tx, actor, auditEntry('replayed', id, { from }), clock.now());

@@ -24,7 +24,7 @@ export interface GroupMove {
   at: number;
 }
 
-export const GroupStatus = { normal: 0, ownerResigned: 1, beingInherited: 2, inherited: 3 } as const;
+const GroupStatus = { normal: 0, ownerResigned: 1, beingInherited: 2, inherited: 3 } as const;
 const GROUPS_A_DAY = 300;
 
 export class Groups {
