@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import sql from 'sql-template-tag';
 import { until } from '../support/until.js';
 import { inWorld, team, type World } from '../support/world.js';
 
@@ -29,6 +30,12 @@ describe('a large departure', function () {
           assert.equal((await ownersBy(world, 'leaver')).length, 1000);
           assert.deepEqual(await ownersBy(world, 'rep01'), []);
 
+          // A child is told in the same way however its transfer was confirmed, and a thousand take a minute.
+          const followsChildren = by === 'callbacks';
+          if (followsChildren) {
+            const unstarted = () => world.db.run(sql`select from transfers where child <> 'started' limit 1`);
+            await until('every child waits', async () => !(await unstarted()), { timeoutMs: 240_000 });
+          }
           sim.completeTakeovers();
           await world.untilCounts(batch, { completed: 1000 });
           for (const { userid } of sim.members()) {
@@ -37,18 +44,15 @@ describe('a large departure', function () {
           }
           assert.equal(sim.transfers().length, 1000);
 
-          // A child is told in the same way however its transfer was confirmed, and a thousand take a minute.
-          if (by === 'polling') return;
+          if (!followsChildren) return;
           await temporal.workflow.getHandle(batch.workflowId).result();
           for (const { workflowId } of await world.transfersOf(batch)) {
-            const child = temporal.workflow.getHandle(workflowId);
-            assert.equal(await child.result(), 'completed');
-            const events = (await child.fetchHistory()).events!;
-            assert.ok(
-              events.some(
-                (event) => event.workflowExecutionSignaledEventAttributes?.signalName === 'stateChanged',
-              ),
-            );
+            const events = await until(`${workflowId} has completed`, async () => {
+              const { events } = await temporal.workflow.getHandle(workflowId).fetchHistory();
+              return events!.at(-1)!.workflowExecutionCompletedEventAttributes && events;
+            });
+            const signals = events.flatMap((event) => event.workflowExecutionSignaledEventAttributes ?? []);
+            assert.equal(signals[0]?.signalName, 'stateChanged');
             assert.ok(!events.some((event) => event.activityTaskScheduledEventAttributes));
           }
         },

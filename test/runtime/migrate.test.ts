@@ -10,7 +10,7 @@ describe('migrate', () => {
   afterEach(() => database.drop());
 
   async function empty() {
-    await database.db.run(sql`drop schema public cascade`);
+    await database.db.run(sql`drop schema public, reports cascade`);
     await database.db.run(sql`create schema public`);
   }
 

@@ -11,6 +11,9 @@ const USUAL_UI_PORT = 8233;
 /** The server's default is one day, too short to look into last week's batch. */
 const RETENTION = proto.google.protobuf.Duration.fromObject({ seconds: 30 * 24 * 60 * 60 });
 
+/** Its heap is small and busy, so rarer collections buy speed for little memory. */
+const GOGC = '300';
+
 export interface EmbeddedTemporal {
   /** `host:port`. The namespace is `default`. */
   address: string;
@@ -63,10 +66,13 @@ export function startTemporal(options: TemporalOptions): Promise<EmbeddedTempora
         // Together these make the server two to three times faster.
         '--sqlite-pragma=journal_mode=WAL',
         '--sqlite-pragma=synchronous=NORMAL',
+        // One machine needs no partitions, between which tasks would only be forwarded.
+        '--dynamic-config-value=matching.numTaskqueueReadPartitions=1',
+        '--dynamic-config-value=matching.numTaskqueueWritePartitions=1',
         '--log-level=error',
       ];
       // Of our environment it gets no secret, and no TEMPORAL_ variable that is meant for clients.
-      const env = { PATH: process.env.PATH, HOME: folder, TEMPORAL_VERSION_CHECK_DISABLED: '1' };
+      const env = { PATH: process.env.PATH, HOME: folder, TEMPORAL_VERSION_CHECK_DISABLED: '1', GOGC };
       return {
         command: { program, args, env },
         address: { address: `${LOOPBACK}:${port}`, uiUrl: `http://${LOOPBACK}:${uiPort}` },
