@@ -5,7 +5,10 @@ import { readdirSync, statSync } from 'node:fs';
 const changedAt = (path) => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
 
 const builtAt = Math.min(changedAt('dist/workflows.bundle.js'), changedAt('dist/console/index.html'));
-const sources = readdirSync('src', { recursive: true }).map((file) => `src/${file}`);
+// The console's API types are generated, also by the type check.
+const sources = readdirSync('src', { recursive: true }).flatMap((file) =>
+  file.endsWith('.d.ts') ? [] : `src/${file}`,
+);
 if (sources.some((file) => statSync(file).isFile() && changedAt(file) > builtAt)) {
   execSync('npm run build', { stdio: 'inherit' });
 }

@@ -46,6 +46,32 @@ async function scans(stage: Stage) {
   ];
 }
 
+/** What a year leaves behind in which a fifth of all relations move, 200 to a batch. */
+async function yearOfHistory({ db, count }: Stage) {
+  await db.query(`
+    create temporary table moved as
+      select customer_id, member_id, number / 200 + 1 as batch_id, number + 1 as id,
+             now() - interval '365 days' * (1 - number::float8 / total) - interval '1 day' as at
+        from (select *, row_number() over (order by member_id) - 1 as number, count(*) over () / 5 as total
+                from relations) numbered where number < total;
+    insert into batches (kind, route, giver_id, workflow_id, departed_at, send_at, created_by, created_at, finished_at)
+      select 'departure', 'resigned', min(member_id), 'old', min(at), min(at), 'system', min(at), min(at)
+        from moved group by batch_id order by batch_id;
+    insert into transfers (batch_id, giver_id, customer_id, route, state, receiver_id, child, created_at, closed_at)
+      select batch_id, member_id, customer_id, 'resigned', 'completed', member_id, 'started', at, at from moved order by id;
+    insert into attempts (transfer_id, number, receiver_id, kind, reserved_at, route, sent_at, called_at, accepted_at, ended_at, outcome)
+      select id, 1, member_id, 'customer', at, 'resigned', at, at, at, at, 'completed' from moved order by id;
+    insert into transfer_steps (transfer_id, state, receiver_id, occurred_at)
+      select id, state, member_id, at from moved, unnest('{pending,initiated,completed}'::text[]) state order by id;
+    insert into owner_changes (customer_id, from_id, to_id, cause, transfer_id, occurred_at)
+      select customer_id, member_id, member_id, 'transfer', id, at from moved order by id;
+    insert into feed (id, type, occurred_at, customer_id, from_id, to_id, batch_id, transfer_id)
+      select id, 'customer.owner_changed', at, customer_id, member_id, member_id, batch_id, id from moved order by id;
+    update feed_counter set last_id = (select max(id) from feed)`);
+  await db.query('vacuum analyze');
+  return [['Transfers of a year, added for the rows below', await count('transfers')]];
+}
+
 async function decisions(stage: Stage, customers: number) {
   await stage.patch('/v1/policy', { receivers: 'corp', departures: { hold: '1h' } });
   const previews = await timesOf(3, () => stage.post('/v1/previews', { from: 'leaver' }));
@@ -151,6 +177,7 @@ export function corp(company: { members: number; relations: number }) {
   return onStage({ corp: addLeaver, simulator: { seed: SEED, company } }, async (stage) =>
     report(`${company.members} members, ${company.relations} relations`, [
       ...(await scans(stage)),
+      ...(await yearOfHistory(stage)),
       ...(await decisions(stage, customers)),
       ...(await lists(stage)),
       ...(await imports(stage, company.relations / 10)),

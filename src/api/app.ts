@@ -50,13 +50,13 @@ export function refuseUnknownRoute(): never {
 export function createApp(options: AppOptions): Express {
   const { services, config, access, metrics, extraRoutes = [], extra = [] } = options;
   const context = { services, config, authenticate: access.authenticate };
-  const document = openApiDocument(ROUTES);
+  let document: object | undefined;
   const app = express()
     .disable('etag')
     .set('trust proxy', options.trustedProxies ?? false);
   app.use(securityHeaders, callbackRouter(services, config));
   app.get('/openapi.json', (_request, response) => {
-    response.json(document);
+    response.json((document ??= openApiDocument(ROUTES)));
   });
   app.use(access.router, healthRouter(context, metrics), serveRoutes([...ROUTES, ...extraRoutes], context));
   app.use(['/v1', '/callbacks'], refuseUnknownRoute);

@@ -59,7 +59,7 @@ export function createMetrics(db: Database, clock: Clock, log: Logger) {
   return {
     countCall: ({ endpoint, errcode }: CallReport) => calls.inc({ endpoint, errcode: errcode ?? 'none' }),
     /** Without the database its gauges are left out, since a stale value would pass for a fresh one. */
-    async render(): Promise<string> {
+    render: async (): Promise<string> => {
       const stored = await db
         .snapshot((snapshot) => readGauges(snapshot, clock.now()))
         .catch((error: unknown) => log.warn({ err: error }, 'The metrics cannot be read from the database'));

@@ -91,12 +91,19 @@ const FEW_MATCHES = 3000;
  * Asked for a page in id order, the planner expects matches early and walks the whole table for a rare tag
  * (650 ms at a million customers). Asked for all matches, it uses the index. So few matches are named by id.
  */
-async function narrowed(db: Queryable, conditions: Sql[]): Promise<Sql[]> {
-  if (conditions.length === 0) return [];
+async function fewMatching(db: Queryable, conditions: Sql[]): Promise<string[] | null> {
   const ids = await db.column<string>(sql`
     with matches as materialized (select id from customers where ${allOf(conditions)})
     select id from matches limit ${FEW_MATCHES + 1}`);
-  return ids.length > FEW_MATCHES ? conditions : [sql`id = any(${ids}::text[])`];
+  return ids.length > FEW_MATCHES ? null : ids;
+}
+
+/** Null if the search finds many. */
+export const fewCustomersFound = (db: Queryable, search: string) => fewMatching(db, [matching(search)]);
+
+async function narrowed(db: Queryable, conditions: Sql[]): Promise<Sql[]> {
+  const ids = conditions.length > 0 && (await fewMatching(db, conditions));
+  return ids ? [sql`id = any(${ids}::text[])`] : conditions;
 }
 
 export async function listCustomerRecords(

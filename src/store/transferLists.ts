@@ -3,6 +3,7 @@ import sql, { raw, type Sql } from 'sql-template-tag';
 import type { State, WaitingFor } from '../domain/states.js';
 import type { Problem, Route, Transfer } from '../domain/transfer.js';
 import { allOf, ifGiven } from './conditions.js';
+import { fewCustomersFound } from './customerRecords.js';
 import type { Queryable } from './database.js';
 import {
   ADDRESSEE,
@@ -67,6 +68,14 @@ const nameHolds = (part: string) => sql`
   position(lower(${part}) in lower(coalesce(
     (select name from customers where id = t.customer_id), (select name from groups where id = t.group_id)))) > 0`;
 
+/** A rare name would otherwise be looked up for every transfer that there has ever been. */
+async function searching(db: Queryable, part: string): Promise<Sql> {
+  const customers = await fewCustomersFound(db, part);
+  if (!customers) return nameHolds(part);
+  const groups = sql`array(select id from groups where position(lower(${part}) in lower(name)) > 0)`;
+  return sql`(t.customer_id = any(${customers}::text[]) or t.group_id = any(${groups})) and ${nameHolds(part)}`;
+}
+
 const matching = (filter: TransferFilter, now: Date): Sql =>
   allOf([
     ifGiven(filter.id, (id) => sql`t.id = ${id}`),
@@ -83,11 +92,11 @@ const matching = (filter: TransferFilter, now: Date): Sql =>
     ifGiven(filter.group, (group) => sql`t.group_id = ${group}`),
     ifGiven(filter.from, (from) => sql`t.giver_id = ${memberNamed(from)}`),
     ifGiven(filter.to, (to) => sql`${ADDRESSEE} = ${memberNamed(to)}`),
-    filter.search ? nameHolds(filter.search) : null,
     ifGiven(filter.cursor, (id) => (filter.order === 'newest' ? sql`t.id < ${id}` : sql`t.id > ${id}`)),
   ]);
 
-function listWhere(db: Queryable, visible: Sql, filter: TransferFilter, now: Date) {
+async function listWhere(db: Queryable, visible: Sql, filter: TransferFilter, now: Date) {
+  const found = filter.search ? await searching(db, filter.search) : sql`true`;
   const order = raw(filter.order === 'newest' ? 't.id desc' : 't.id');
   return db.rows<TransferRow>(sql`
     select t.id, t.batch_id as batch, b.workflow_id as batch_workflow_id, b.note, t.giver_id, t.route, t.state,
@@ -97,7 +106,7 @@ function listWhere(db: Queryable, visible: Sql, filter: TransferFilter, now: Dat
            ${waitingFor(now)} as waiting_for, ${waitingUntil(now)} as waiting_until,
            t.basis, t.problem, t.deadline, t.pooled_at, t.attempts_spent, a.expected_at, t.created_at, t.closed_at
       from (select t.* from transfers t left join batches b on b.id = t.batch_id
-             where ${visible} and ${matching(filter, now)} order by ${order} limit ${filter.limit}) t
+             where ${visible} and ${found} and ${matching(filter, now)} order by ${order} limit ${filter.limit}) t
       join batches b on b.id = t.batch_id
       join members giver on giver.id = t.giver_id
       left join members receiver on receiver.id = ${ADDRESSEE}

@@ -78,7 +78,7 @@ describe('the console, for managers on a desktop', () => {
       ]);
 
       await button(page, '指派').click();
-      await pick(dialog(page).getByLabel('接替人'), '陈曦');
+      await pick(dialog(page).getByRole('combobox'), '陈曦');
       await answer(page, '指派');
       await see(page, '公海里暂时没有客户');
       assert.equal(await subjectOf('transfer.assign'), '钱二');

@@ -93,7 +93,7 @@ describe('reasons', () => {
     );
     assert.equal(
       reason({ by: 'pool', field: { ...field, department: 8 }, cause: 'no_candidate' }, null).en,
-      'Nobody in department 8 was eligible, so this customer went to the pool; have a manager assign a receiver, or a colleague claim it.',
+      'Nobody in the department of that time was eligible, so this customer went to the pool; have a manager assign a receiver, or a colleague claim it.',
     );
   });
 

@@ -100,19 +100,22 @@ describe('what is never taken on trust', () => {
 
   it(
     'a receiver who has left does not end the wait, which WeCom may keep up for a day',
-    inWorld(corpOf(1), async (world) => {
-      const batch = await resignAndSend(world, 1);
-      const [{ id, to }] = await world.transfersOf(batch);
-      world.sim.addCustomers(to, 1);
-      world.sim.resign(to);
-      await world.batchOf(to);
-      await world.advance(2 * HOUR);
-      await world.untilCounts(batch, { manual: 1 });
-      const retry = () => world.request('POST', `/v1/transfers/${id}/retry`, {});
-      assert.equal((await retry()).body.code, 'wecom_may_still_act');
-      await world.advance(24 * HOUR);
-      assert.equal((await retry()).status, 200);
-    }),
+    inWorld(
+      { ...corpOf(1), simulator: { takeoverDelayMs: 24 * HOUR, unknowns: { hangsWhenPartyLeaves: false } } },
+      async (world) => {
+        const batch = await resignAndSend(world, 1);
+        const [{ id, to }] = await world.transfersOf(batch);
+        world.sim.addCustomers(to, 1);
+        world.sim.resign(to);
+        await world.batchOf(to);
+        await world.advance(2 * HOUR);
+        await world.untilCounts(batch, { manual: 1 });
+        const retry = () => world.request('POST', `/v1/transfers/${id}/retry`, {});
+        assert.equal((await retry()).body.code, 'wecom_may_still_act');
+        await world.advance(24 * HOUR);
+        assert.equal((await retry()).status, 200);
+      },
+    ),
   );
 
   it(

@@ -1,3 +1,4 @@
+import { durationMs } from '../../domain/policy.js';
 import type { BatchInput } from '../../domain/workflows.js';
 import { ensurePair } from '../../store/attempts.js';
 import { lockMembers } from '../../store/members.js';
@@ -8,7 +9,7 @@ import type { Services } from '../services.js';
 import { sendDue, type Carrier } from './shards.js';
 
 /** The confirmation has nothing to do at once, and starting it would only slow the shards that follow. */
-const CONFIRMATION_DELAY_MS = 1000;
+const CONFIRMATION_DELAY_MS = 5000;
 
 const customers: Carrier = {
   /** Results name no attempt, so the rows from before this one are noted: once for the whole queue. */
@@ -31,9 +32,9 @@ const customers: Carrier = {
     return queued;
   },
 
-  async watch(tx, { queue, giver }) {
+  async watch(tx, { queue, giver, policy }) {
     const pairId = await ensurePair(tx, { ...queue, giverId: giver.id });
-    await wake(tx, 'confirmation', [pairId], CONFIRMATION_DELAY_MS);
+    await wake(tx, 'confirmation', [pairId], Math.min(CONFIRMATION_DELAY_MS, durationMs(policy.timing.poll)));
     return pairId;
   },
 

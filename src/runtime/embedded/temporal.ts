@@ -1,3 +1,4 @@
+import { availableParallelism } from 'node:os';
 import { join, resolve } from 'node:path';
 import { Connection } from '@temporalio/client';
 import proto from '@temporalio/proto';
@@ -11,8 +12,8 @@ const USUAL_UI_PORT = 8233;
 /** The server's default is one day, too short to look into last week's batch. */
 const RETENTION = proto.google.protobuf.Duration.fromObject({ seconds: 30 * 24 * 60 * 60 });
 
-/** Its heap is small and busy, so rarer collections buy speed for little memory. */
-const GOGC = '300';
+/** It shares the machine. On two cores, keeping it to one saves about a sixth of its work. */
+const GOMAXPROCS = String(Math.ceil(availableParallelism() / 2));
 
 export interface EmbeddedTemporal {
   /** `host:port`. The namespace is `default`. */
@@ -72,7 +73,7 @@ export function startTemporal(options: TemporalOptions): Promise<EmbeddedTempora
         '--log-level=error',
       ];
       // Of our environment it gets no secret, and no TEMPORAL_ variable that is meant for clients.
-      const env = { PATH: process.env.PATH, HOME: folder, TEMPORAL_VERSION_CHECK_DISABLED: '1', GOGC };
+      const env = { PATH: process.env.PATH, HOME: folder, TEMPORAL_VERSION_CHECK_DISABLED: '1', GOMAXPROCS };
       return {
         command: { program, args, env },
         address: { address: `${LOOPBACK}:${port}`, uiUrl: `http://${LOOPBACK}:${uiPort}` },

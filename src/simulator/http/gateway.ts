@@ -26,13 +26,13 @@ const failure = (name: EndpointName, errcode: number, errmsg = 'rejected by the 
   ...endpoints[name].onError,
 });
 
+const jsonObject = z.record(z.string(), z.unknown());
+
 /** WeCom reads a body as JSON whatever its content type. Undefined if it is no JSON object. */
 function inputOf(request: Request): Record<string, unknown> | undefined {
   if (request.method === 'GET') return request.query;
   try {
-    return z
-      .record(z.string(), z.unknown())
-      .parse(JSON.parse(z.string().default('').parse(request.body) || '{}'));
+    return jsonObject.parse(JSON.parse((request.body as string | undefined) || '{}'));
   } catch {
     return undefined;
   }
