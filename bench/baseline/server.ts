@@ -26,6 +26,8 @@ await db.query('insert into receivers (userid) select unnest($1::text[])', [
 installRuntime(createLogger('warn'));
 const worker = await Worker.create({
   ...WORKER_TUNING,
+  // The product's small cache would have these children, which are all at work at once, replay at every step.
+  maxCachedWorkflows: 2000,
   connection: await NativeConnection.connect(connection),
   namespace,
   taskQueue,

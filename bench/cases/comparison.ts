@@ -46,6 +46,7 @@ function runOnce(contender: keyof typeof CONTENDERS, customers: number, seed: nu
     const shares = [...groupBy(transfers, ({ receiver }) => receiver).values()];
     const reads = groupBy(sim.calls(RESIGNED_RESULT), ({ body }: any) => body.takeover_userid);
     return {
+      megabytes: await stage.peakMegabytes(),
       sent: Math.max(...transfers.map(({ requestedAt }) => requestedAt)) - leftAt,
       owned: ownedAt - takenOverAt,
       closed: closedAt - leftAt,

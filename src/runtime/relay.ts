@@ -10,8 +10,14 @@ import type { Services } from '../operations/services.js';
 import { deleteWakes, leaseWakes, postponeWakes, type Lane, type Wake } from '../store/outbox.js';
 import { registerSchedules, registerSearchAttributes } from './schedules.js';
 
-const ROWS_PER_LEASE: Record<Lane, number> = { children: 200, others: 5000 };
-const PARALLEL_SIGNALS = 16;
+/**
+ * A signal is cheaper than the task that it causes. Children told any faster pile up on their worker's sticky
+ * queue, time out there and are scheduled a second time, which slows the end of a large batch.
+ */
+const LANES: Record<Lane, { rowsPerLease: number; parallelSignals: number }> = {
+  children: { rowsPerLease: 100, parallelSignals: 2 },
+  others: { rowsPerLease: 5000, parallelSignals: 16 },
+};
 const SIGNAL_TIMEOUT_MS = 5 * SECOND;
 
 /** A row whose relay died comes back after this. One that is delivered twice does no harm. */
@@ -52,7 +58,7 @@ export function startRelay(
     );
   }
 
-  async function deliver(wakes: [Wake, ...Wake[]]): Promise<void> {
+  async function deliver(lane: Lane, wakes: [Wake, ...Wake[]]): Promise<void> {
     const { target } = wakes[0];
     const failed = new Map<number, unknown>();
     const attempt = (subjectId: number, send: () => Promise<void>) =>
@@ -71,7 +77,7 @@ export function startRelay(
         distinct(wakes.map(({ subjectId }) => subjectId)),
       );
       const send = (address: Address) => attempt(address.subjectId, () => signal(address));
-      await pMap(addresses, send, { concurrency: PARALLEL_SIGNALS });
+      await pMap(addresses, send, { concurrency: LANES[lane].parallelSignals });
     }
     await deleteWakes(db, idsOf(wakes.filter(({ subjectId }) => !failed.has(subjectId))));
     if (failed.size === 0) return;
@@ -105,8 +111,10 @@ export function startRelay(
         const interrupted = new Promise((resolve) => (interrupt = () => resolve(undefined)));
         try {
           await register();
-          const wakes = await leaseWakes(db, lane, ROWS_PER_LEASE[lane], LEASE_MS);
-          await Promise.all([...groupBy(wakes, ({ target }) => target).values()].map(deliver));
+          const wakes = await leaseWakes(db, lane, LANES[lane].rowsPerLease, LEASE_MS);
+          await Promise.all(
+            [...groupBy(wakes, ({ target }) => target).values()].map((alike) => deliver(lane, alike)),
+          );
           if (wakes.length === 0) await Promise.race([interrupted, sleep(IDLE_MS)]);
         } catch (error) {
           log.warn({ err: error }, 'The relay cannot reach PostgreSQL or Temporal');

@@ -24,21 +24,7 @@ export async function customerTransfer({ transferId, view }: TransferInput): Pro
     // Started by an operator, its input may be long out of date.
     if (!workflowInfo().parent) transfer.replace(await steps.readTransfer({ transferId }));
 
-    while (transfer.isOpen) {
-      const seen = transfer.view;
-      const hasChanged = () => transfer.view !== seen;
-      if (seen.deadlineInMs === null) {
-        await condition(hasChanged);
-      } else if (
-        !(await condition(hasChanged, Math.max(1, seen.deadlineInMs), { summary: 'Confirmation deadline' }))
-      ) {
-        const current = await steps.deadlineReached({ transferId });
-        transfer.replace(
-          current?.deadlineInMs === 0 ? { ...current, deadlineInMs: OVERDUE_RECHECK_MS } : current,
-        );
-      }
-      if (workflowInfo().continueAsNewSuggested) await startNewRun({ transferId, view: transfer.view });
-    }
+    await Promise.race([keepDeadline(transferId, transfer), condition(() => !transfer.isOpen)]);
     await condition(allHandlersFinished);
   } catch (error) {
     if (!wasCancelled()) throw error;
@@ -49,4 +35,23 @@ export async function customerTransfer({ transferId, view }: TransferInput): Pro
     });
   }
   return transfer.view.state;
+}
+
+/** A change restarts the timer. The end leaves it be, which saves an event for every customer. */
+async function keepDeadline(transferId: number, transfer: TransferMirror): Promise<void> {
+  while (transfer.isOpen) {
+    const seen = transfer.view;
+    const hasChanged = () => transfer.view !== seen && transfer.isOpen;
+    if (seen.deadlineInMs === null) {
+      await condition(hasChanged);
+    } else if (
+      !(await condition(hasChanged, Math.max(1, seen.deadlineInMs), { summary: 'Confirmation deadline' }))
+    ) {
+      const current = await steps.deadlineReached({ transferId });
+      transfer.replace(
+        current?.deadlineInMs === 0 ? { ...current, deadlineInMs: OVERDUE_RECHECK_MS } : current,
+      );
+    }
+    if (workflowInfo().continueAsNewSuggested) await startNewRun({ transferId, view: transfer.view });
+  }
 }

@@ -12,6 +12,9 @@ import { wake } from '../../store/outbox.js';
 import { closeReviews, fileReviews, type NewReview } from '../../store/reviews.js';
 import { setStateIfIn, type MovedTransfer, type StateChange } from '../../store/transfers.js';
 
+/** Telling a child costs far more than recording an owner, so the rest of a burst is recorded first. */
+const BURST = { size: 20, headStartMs: 6000 };
+
 export interface Move extends StateChange {
   /** How the reservation ends. It stays if this is left out. */
   reservation?: 'failed' | 'released';
@@ -35,7 +38,8 @@ export async function moveTransfers(
   if (moved.length === 0) return [];
 
   if (reservation) await endOpenAttempts(tx, idsOf(moved), reservation, now);
-  await wake(tx, 'transfer', idsOf(moved.filter(({ child }) => child === 'started')));
+  const children = idsOf(moved.filter(({ child }) => child === 'started'));
+  await wake(tx, 'transfer', children, children.length >= BURST.size ? BURST.headStartMs : 0);
   await closeStaleReviews(tx, moved, now);
   if (to === 'manual') await askForAPerson(tx, moved, now);
   // Events about either side were held back for the transfer's sake, and it has not accounted for them.
