@@ -130,7 +130,7 @@ function rankingClause(basis: BasisBy<'ranking'>, who: Text, wording: Wording): 
   const merit = {
     score: { zh: '得分最高', en: 'who scored highest' },
     load: { zh: '近期负载最轻', en: 'who had the lightest recent load' },
-    rotation: { zh: '按轮流顺序排在最前', en: 'whose turn it was' },
+    rotation: { zh: '这次正好轮到', en: 'whose turn it was' },
   }[basis.decidedBy];
   const factors = factorNames(basis.factors, wording.kind);
   const points =
@@ -139,10 +139,10 @@ function rankingClause(basis: BasisBy<'ranking'>, who: Text, wording: Wording): 
       : { zh: '', en: '' };
   const rivals =
     basis.factors.length > 0 && basis.decidedBy !== 'score'
-      ? { zh: '得分并列最高的候选人', en: 'the top-scoring candidates' }
-      : { zh: '尚有名额的候选人', en: 'the available candidates' };
+      ? { zh: '得分并列最高的同事', en: 'the top-scoring candidates' }
+      : { zh: '尚有名额的同事', en: 'the available candidates' };
   return {
-    zh: `分配给${who.zh}，因其在${place.zh}${rivals.zh}中${merit.zh}${points.zh}`,
+    zh: `分配给${who.zh}：在${place.zh}${rivals.zh}中，${merit.zh}${points.zh}`,
     en: `assigned to ${who.en}, ${merit.en} among ${rivals.en} ${place.en}${points.en}`,
   };
 }

@@ -69,7 +69,7 @@ describe('reasons', () => {
 
   it('name the receiver, the field and what decided', () => {
     assert.deepEqual(reason({ by: 'ranking', field, decidedBy: 'score', factors: ['region', 'closeRate'] }), {
-      zh: '分配给李娜，因其在「华东销售部」范围内尚有名额的候选人中得分最高（加分项：地区匹配、成交率）。',
+      zh: '分配给李娜：在「华东销售部」范围内尚有名额的同事中，得分最高（加分项：地区匹配、成交率）。',
       en: 'Assigned to 李娜, who scored highest among the available candidates in 华东销售部 (points for region match and close rate).',
     });
   });

@@ -36,7 +36,10 @@ function AwaitingMyAnswer({ to }: { to: string }) {
 
 export default function IncomingPage() {
   const to = useMyUserid();
-  const view = useChoice(VIEWS, 'coming');
+  const anyComing = { params: { query: { to, state: [...OPEN_STATES], limit: 1 } } };
+  const hasNoneComing = useApi('get', '/v1/transfers', anyComing, LIVE).data?.items.length === 0;
+  // A notice may lead here after its customers have arrived.
+  const view = useChoice(VIEWS, hasNoneComing ? 'arrived' : 'coming');
   const isComing = view.value === 'coming';
   const pager = usePager([view.value]);
   const query = useApi(
