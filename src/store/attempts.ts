@@ -106,6 +106,16 @@ export const attemptsInheritedBy = (
       and not exists (select from relations where customer_id = t.customer_id and member_id = ${receiverId})`),
   );
 
+/** Other givers' attempts for the same customers that WeCom may have been at work on since these were sent. */
+export const rivalAttempts = (db: Queryable, transferIds: number[]) =>
+  db.rows<{ transferId: number; receiverId: number; endedAt: Date | null }>(sql`
+    select t.id as transfer_id, rival.receiver_id, rival.ended_at
+      from transfers t
+      join attempts own on own.transfer_id = t.id and own.ended_at is null
+      join transfers other on other.customer_id = t.customer_id and other.id <> t.id
+      join attempts rival on rival.transfer_id = other.id and rival.sent_at is not null
+     where t.id = any(${transferIds}::bigint[]) and coalesce(rival.ended_at >= own.sent_at, true)`);
+
 export async function ensurePair(
   tx: Transaction,
   { giverId, receiverId, route }: Omit<Pair, 'id' | 'readAt'>,

@@ -31,6 +31,18 @@ export const unaccountedFor = (
                             select from relations
                              where customer_id = t.customer_id and member_id = t.giver_id and since > t.closed_at)))))`);
 
+/** Leavers' customers that wait here, with no suspicion raised yet, although WeCom's list does not have them. */
+export const idleAndUnlisted = (db: Queryable, listed: { giverId: number; customer: string }[]) =>
+  db.rows<{ id: number; giverId: number }>(sql`
+    select t.id, t.giver_id from transfers t
+      join (select giver_id, customer_id from transfers
+             where closed_at is null and not cued and route = 'resigned' and customer_id is not null
+            except
+            select * from unnest(${listed.map(({ giverId }) => giverId)}::int[], ${listed.map(({ customer }) => customer)}::text[])
+           ) unlisted using (giver_id, customer_id)
+     where t.closed_at is null
+       and not exists (select from attempts where transfer_id = t.id and ended_at is null and sent_at is not null)`);
+
 export type AbsentMember = Pick<Member, 'id' | 'userid' | 'status' | 'statusSince'>;
 
 export const absentMembers = (db: Queryable, since: Date) =>

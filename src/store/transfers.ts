@@ -184,4 +184,4 @@ export const cuedAndIdle = (db: Queryable, among: string[] | null) =>
   );
 
 export const markTransfersCued = (tx: Transaction, ids: number[]) =>
-  tx.run(sql`update transfers set cued = true where id = any(${ids}::bigint[])`);
+  tx.run(sql`update transfers set cued = true where id = any(${ids}::bigint[]) and not cued`);

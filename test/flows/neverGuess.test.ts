@@ -135,6 +135,56 @@ describe('what is never taken on trust', () => {
   );
 
   it(
+    "a customer whom two leavers share is not confirmed for one by the other's takeover",
+    inWorld(
+      {
+        simulator: { unknowns: { oneTransferPerCustomer: true, addEventOnResignedTakeover: true } },
+        corp: (sim) => {
+          const [customer] = team(sim, { customers: 1, colleagues: 1 });
+          sim.addMember('second');
+          sim.customerAdds('second', { customer, silent: true });
+        },
+      },
+      async (world) => {
+        const { sim } = world;
+        await world.patch('/v1/members/second', { accepting: false });
+        const first = await resignAndSend(world, 1);
+        sim.addFault({ kind: 'loseReply', endpoint: RESIGNED_TRANSFER });
+        sim.resign('second');
+        const second = await world.batchOf('second');
+        const calls = (count: number) =>
+          until(`${count} calls`, () => sim.calls(RESIGNED_TRANSFER).length === count);
+        await calls(2);
+        await world.advance(2 * HOUR);
+        await calls(3);
+        sim.completeTakeovers();
+        await world.untilCounts(first, { completed: 1 });
+        await until(
+          'the second is really sent',
+          async () => (await world.advance(HOUR), sim.transfers().length === 2),
+        );
+        await world.untilCounts(second, { initiated: 1 });
+      },
+    ),
+  );
+
+  it(
+    "a leaver's waiting customer whom an admin hands out, with no event, is found by the poll",
+    inWorld({ ...corpOf(2), policy: approve }, async (world) => {
+      const [customer] = world.fixture;
+      world.sim.resign('leaver');
+      const batch = await world.batchOf('leaver');
+      world.sim.consoleTransfer({ customer, from: 'leaver', to: 'rep02' }, { silent: true });
+      await world.watch();
+      await world.untilCounts(batch, { cancelled: 1, pending: 1 });
+      await until(
+        'the owner follows',
+        async () => (await world.get(`/v1/customers/${customer}`)).owners.join() === 'rep02',
+      );
+    }),
+  );
+
+  it(
     'a transfer that WeCom turned away can be rolled back',
     inWorld(corpOf(1), async (world) => {
       world.sim.addFault({

@@ -2,14 +2,16 @@ import pMap from 'p-map';
 import type { Pair } from '../../domain/attempt.js';
 import type { Member } from '../../domain/member.js';
 import { ADD_WAY, PARALLEL_READS, useridKey } from '../../domain/wecomRules.js';
-import type { Attempt } from '../../store/attempts.js';
+import { rivalAttempts, type Attempt } from '../../store/attempts.js';
 import { customersOwnedBy } from '../../store/facts.js';
 import { isUnreadable } from '../../wecom/api.js';
 import type { Services } from '../services.js';
+import { transferIdsOf } from './silence.js';
 
 /**
  * Rows can vanish, or be unreadable. Then the customer's followers confirm an attempt, where they leave no
  * doubt: an active giver must be gone from them, and the receiver must have been assigned, not added by the customer.
+ * A leaver shows there in no case, so then nothing else may explain how the receiver came to the customer.
  */
 export async function takenOverByFollowers(
   { db, wecom }: Services,
@@ -25,8 +27,14 @@ export async function takenOverByFollowers(
     ),
   );
   const giverWouldShow = route === 'on_job' && giver.status === 'active';
+  const rivals = await rivalAttempts(db, transferIdsOf(attempts));
+  const contested = new Set(
+    rivals.flatMap((rival) => (rival.receiverId === receiver.id ? rival.transferId : [])),
+  );
+  const couldOnlyBeOurs = ({ subject, transferId, accepted, lateAnswer }: Attempt) =>
+    !followedBefore.has(subject) && !contested.has(transferId) && (accepted || lateAnswer !== null);
   const confirmed = await pMap(
-    attempts.filter(({ subject }) => giverWouldShow || !followedBefore.has(subject)),
+    attempts.filter((attempt) => giverWouldShow || couldOnlyBeOurs(attempt)),
     async ({ id, subject }) => {
       const customer = await wecom.getCustomer(subject).catch((error: unknown) => {
         if (isUnreadable(error)) return null;

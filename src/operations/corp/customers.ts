@@ -10,7 +10,6 @@ import { saveProfiles, saveRelationTags } from '../../store/corp/profiles.js';
 import {
   cueTransfersOf,
   getStandings,
-  markCued,
   markLost,
   markRelations,
   type Standing,
@@ -21,6 +20,7 @@ import { getInstallation } from '../../store/installation.js';
 import { findMembers } from '../../store/members.js';
 import { addRelations, recordOwnerChanges, removeRelations } from '../../store/owners.js';
 import { closeReviews } from '../../store/reviews.js';
+import { markTransfersCued } from '../../store/transfers.js';
 import type { Services } from '../services.js';
 import { isOnlyCopied } from './arrival.js';
 import {
@@ -65,7 +65,7 @@ export async function applyPlans(tx: Transaction, plans: CustomerPlan[], { cause
     now,
   );
   await recordOwnerChanges(tx, moves, cause, now);
-  await markCued(
+  await markTransfersCued(
     tx,
     all(({ cue }) => cue),
   );

@@ -6,12 +6,12 @@ import { CLOCK_SKEW_MS, useridKey } from '../../domain/wecomRules.js';
 import { attemptsInheritedBy } from '../../store/attempts.js';
 import { findDeparture, reopenBatch } from '../../store/batches.js';
 import type { Queryable, Transaction } from '../../store/database.js';
-import { customersWhoLeft, unaccountedFor } from '../../store/departures.js';
+import { customersWhoLeft, idleAndUnlisted, unaccountedFor } from '../../store/departures.js';
 import { addMissingMembers, findMembers, lockMembers } from '../../store/members.js';
 import { wake } from '../../store/outbox.js';
 import { addRelations, addUnknownCustomers } from '../../store/owners.js';
 import { currentPolicy } from '../../store/policies.js';
-import { getTransfers, insertTransfers } from '../../store/transfers.js';
+import { getTransfers, insertTransfers, markTransfersCued } from '../../store/transfers.js';
 import { createBatch, enterStage, stageOf } from '../batches.js';
 import { transferIdsOf } from '../confirming/silence.js';
 import { readMembers } from '../corp/directory.js';
@@ -27,7 +27,9 @@ interface Listed extends Departure {
 export async function accountForUnassigned(services: Services): Promise<void> {
   const { db, clock, log } = services;
   const news: Listed[] = [];
-  for (const listed of await listDepartures(services)) {
+  const departures = await listDepartures(services);
+  await suspectUnlisted(services, departures);
+  for (const listed of departures) {
     if (await bringsNews(db, listed)) news.push(listed);
   }
   if (news.length === 0) return;
@@ -53,6 +55,19 @@ async function listDepartures({ db, wecom, clock }: Services): Promise<Listed[]>
     return leaver
       ? { leaver, departedAt: own[0].departedAt, customers: own.map(({ customer }) => customer) }
       : [];
+  });
+}
+
+/** An admin may have handed them out in WeCom's console, of which no event need tell. The next watch reads them. */
+async function suspectUnlisted({ db }: Services, departures: Listed[]): Promise<void> {
+  const rows = departures.flatMap(({ leaver, customers }) =>
+    customers.map((customer) => ({ giverId: leaver.id, customer })),
+  );
+  const unlisted = await idleAndUnlisted(db, rows);
+  if (unlisted.length === 0) return;
+  await db.transaction(async (tx) => {
+    await lockMembers(tx, distinct(unlisted.map(({ giverId }) => giverId)));
+    await markTransfersCued(tx, idsOf(unlisted));
   });
 }
 

@@ -7,6 +7,7 @@ import {
   liveAttemptsOfTransfers,
   markAccepted,
   markForResend,
+  rivalAttempts,
   saveLateAnswer,
 } from '../../store/attempts.js';
 import type { Transaction } from '../../store/database.js';
@@ -78,9 +79,19 @@ async function recordRepeatAnswer(
     case 'unknown':
       return;
     case 'accepted':
-    case 'in_progress':
       await markAccepted(tx, ids, now);
       return;
+    // What is under way is the first call, unless another giver of the same customer can be meant.
+    case 'in_progress': {
+      const rivals = (await rivalAttempts(tx, ids)).filter(({ endedAt }) => !endedAt || endedAt >= calledAt);
+      const contested = new Set(rivals.map(({ transferId }) => transferId));
+      await markAccepted(
+        tx,
+        ids.filter((id) => !contested.has(id)),
+        now,
+      );
+      return;
+    }
     case 'config':
       await recordFault(tx, { endpoint: 'transfer', errcode: outcome.errcode }, now);
       await markForResend(tx, ids);

@@ -1,6 +1,7 @@
 /** All that we hold about who has a customer, read in one statement so that it is of one moment. */
 import sql from 'sql-template-tag';
 import { json, type Queryable, type Transaction } from '../database.js';
+import { markTransfersCued } from '../transfers.js';
 import { lockMembers } from '../members.js';
 import type { Relation } from '../owners.js';
 
@@ -53,9 +54,6 @@ export const getStandings = (db: Queryable, ids: string[]) =>
 const asRows = (relations: Relation[]) =>
   sql`jsonb_to_recordset(${json(relations)}::jsonb) as given (customer text, "memberId" int)`;
 
-export const markCued = (tx: Transaction, transferIds: number[]) =>
-  tx.run(sql`update transfers set cued = true where id = any(${transferIds}::bigint[]) and not cued`);
-
 /** Marks the open transfers of which these relations are a side, and returns those relations. */
 export async function cueTransfersOf(tx: Transaction, relations: Relation[]): Promise<Relation[]> {
   const find = () =>
@@ -66,7 +64,7 @@ export async function cueTransfersOf(tx: Transaction, relations: Relation[]): Pr
   if (givers.length === 0) return [];
   await lockMembers(tx, givers);
   const stillOpen = await find();
-  await markCued(
+  await markTransfersCued(
     tx,
     stillOpen.map(({ id }) => id),
   );
