@@ -6,6 +6,9 @@ import type { Stored } from './records.js';
 
 const NEW_OWNER_NOT_IN_GROUP = 99903;
 
+/** Until their day comes, the leavers of the story can be chosen as receivers. */
+const LEAVING = ['receiver left', 'departure'];
+
 const atWeCom = ({ sim }: Campaign, { subject }: Stored) =>
   sim.transfers().filter(({ customer }) => customer === subject);
 
@@ -25,7 +28,7 @@ export function isLeftHanging(campaign: Campaign, transfer: Stored): boolean {
   return (
     (hangs && outcomes.includes('waiting')) ||
     (resultsExpire && hasFailed) ||
-    campaign.planted(['receiver left'], ...receivers)
+    campaign.planted(LEAVING, ...receivers)
   );
 }
 
@@ -39,9 +42,9 @@ export function explainsManual(campaign: Campaign, transfer: Stored, problem: Pr
       return struck('receiver full');
     case 'receiver_left_after_sending':
     case 'receiver_not_activated':
-      return struck('receiver disabled', 'receiver left', 'receiver renamed');
+      return struck('receiver disabled', 'receiver renamed', ...LEAVING);
     case 'receiver_blocked':
-      return problem.obstacle.code === 'cap' || struck(...RECEIVER_MISHAPS);
+      return problem.obstacle.code === 'cap' || struck(...RECEIVER_MISHAPS, ...LEAVING);
     case 'still_waiting':
     case 'no_record':
       return isLeftHanging(campaign, transfer);
