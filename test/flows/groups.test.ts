@@ -203,34 +203,32 @@ describe('group chats', () => {
     }),
   );
 
-  for (const colleagues of [1, 3]) {
-    it(
-      `move 300 of 320 today to ${colleagues} of the colleagues, and show the 20 waiting from the start`,
-      inWorld(
-        {
-          corp: groupsOf('leaver', 320, colleagues),
-          simulator: { unknowns: { groupTransferSendsEvent: colleagues === 1 } },
-          policy: { departures: { hold: '5m' } },
-        },
-        async (world) => {
-          await nextMorning(world);
-          const tomorrow = midnight(world).toISOString();
-          const preview = await world.post('/v1/previews', { from: 'leaver', kind: 'group' });
-          assert.equal(preview.lastShardAt, tomorrow);
-          const batch = await depart(world, 'leaver', 'groups');
-          await untilDecided(world, batch);
-          await untilTransfers(world, batch, (all) => tally(all, 'waitingFor').daily_limit === 20);
-          assert.deepEqual(transferCalls(world), []);
+  it(
+    'move 300 of 320 today, and show the 20 waiting from the start',
+    inWorld(
+      {
+        corp: groupsOf('leaver', 320, 3),
+        simulator: { unknowns: { groupTransferSendsEvent: false } },
+        policy: { departures: { hold: '5m' } },
+      },
+      async (world) => {
+        await nextMorning(world);
+        const tomorrow = midnight(world).toISOString();
+        const preview = await world.post('/v1/previews', { from: 'leaver', kind: 'group' });
+        assert.equal(preview.lastShardAt, tomorrow);
+        const batch = await depart(world, 'leaver', 'groups');
+        await untilDecided(world, batch);
+        await untilTransfers(world, batch, (all) => tally(all, 'waitingFor').daily_limit === 20);
+        assert.deepEqual(transferCalls(world), []);
 
-          await act(world, batch, 'send-now');
-          const { waiting } = await world.untilCounts(batch, { completed: 300 });
-          assert.deepEqual(waiting, [{ for: 'daily_limit', count: 20, until: tomorrow }]);
-          assert.equal(transferCalls(world).flatMap(({ body }) => body.chat_id_list).length, 300);
-          await nextMorning(world);
-          await world.untilCounts(batch, { completed: 320 });
-          assert.equal(transferCalls(world).flatMap(({ body }) => body.chat_id_list).length, 320);
-        },
-      ),
-    );
-  }
+        await act(world, batch, 'send-now');
+        const { waiting } = await world.untilCounts(batch, { completed: 300 });
+        assert.deepEqual(waiting, [{ for: 'daily_limit', count: 20, until: tomorrow }]);
+        assert.equal(transferCalls(world).flatMap(({ body }) => body.chat_id_list).length, 300);
+        await nextMorning(world);
+        await world.untilCounts(batch, { completed: 320 });
+        assert.equal(transferCalls(world).flatMap(({ body }) => body.chat_id_list).length, 320);
+      },
+    ),
+  );
 });

@@ -68,16 +68,12 @@ describe('what is never taken on trust', () => {
 
   it(
     'a customer who adds the receiver themselves has not been transferred',
-    inWorld(corpOf(1, 1), async (world) => {
+    inWorld({ ...corpOf(1, 1), simulator: { resultLagMs: HOUR } }, async (world) => {
       const { sim } = world;
-      sim.addFault({ kind: 'html', endpoint: RESIGNED_TRANSFER });
-      sim.resign('leaver');
-      const batch = await world.batchOf('leaver');
-      await until('the call has failed', () => sim.calls(RESIGNED_TRANSFER).length === 1);
+      const batch = await resignAndSend(world, 1);
+      await until('the answer is recorded', () => world.logLines.some((line) => line.includes('Shard sent')));
       sim.customerAdds('rep01', { customer: world.fixture[0] });
-      await until('the followers were read', () => sim.calls('externalcontact/get').length > 0);
-      await world.advance(2 * HOUR);
-      await until('it is sent again', () => sim.transfers().length === 1);
+      await until('the followers were read twice', () => sim.calls('externalcontact/get').length > 1);
       await world.untilCounts(batch, { initiated: 1 });
       sim.completeTakeovers();
       await world.advance(2 * HOUR);

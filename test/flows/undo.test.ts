@@ -39,6 +39,12 @@ describe('undo', () => {
     inWorld({ corp: annWith(3), policy: { ...HELD, caps: { holding: 3 } } }, async (world) => {
       const held = await handOver(world, ALL);
       assert.deepEqual(held.waiting, [{ for: 'undo', count: 3, until: held.sendAt }]);
+      await until('its workflow has started', () =>
+        world.temporal.workflow
+          .getHandle(held.workflowId)
+          .describe()
+          .catch(() => null),
+      );
       const reply = await act(world, held, 'rollback');
       assert.deepEqual([reply.undone, reply.alreadySent, reply.counts.cancelled], [3, 0, 3]);
       await refused(world, rollback(held), undefined, 409, 'nothing_to_undo');
