@@ -75,7 +75,7 @@ create table transfers (
   constraint one_subject check ((customer_id is null) <> (group_id is null)),
   constraint closed_when_final check ((state in ('completed', 'cancelled')) = (closed_at is not null)),
   constraint initiated_has_deadline check (state <> 'initiated' or deadline is not null)
-) with (fillfactor = 70);
+) with (fillfactor = 70, autovacuum_analyze_scale_factor = 0, autovacuum_analyze_threshold = 1000);
 create unique index one_open_transfer_per_relation on transfers (customer_id, giver_id) where closed_at is null;
 create unique index one_open_transfer_per_group on transfers (group_id) where closed_at is null and group_id is not null;
 create index transfers_batch on transfers (batch_id, id);
@@ -135,7 +135,7 @@ create table attempts (
   outcome      text check (outcome in ('completed', 'failed', 'released')),
   unique (transfer_id, number),
   constraint ended_with_outcome check ((ended_at is null) = (outcome is null))
-) with (fillfactor = 70);
+) with (fillfactor = 70, autovacuum_analyze_scale_factor = 0, autovacuum_analyze_threshold = 1000);
 create unique index one_open_attempt on attempts (transfer_id) where ended_at is null;
 create index attempts_reserved on attempts (receiver_id) where ended_at is null;
 create index attempts_sent on attempts (sent_at, receiver_id) where sent_at is not null;

@@ -28,6 +28,8 @@ async function scans(stage: Stage) {
   const relations = await count('relations');
   const copyCalls = sim.calls(LIST).length;
   const copyMemory = await stage.peakMegabytes();
+  // In real use a day lies between two scans, and refills the allowance of calls.
+  await db.query('delete from wecom_rate_limits');
   const { id } = await stage.post('/v1/reconciliations');
   await waitFor(async () => (await stage.get(`/v1/reconciliations/${id}`)).status === 'completed', 500);
   assert.deepEqual(await stage.list('/v1/reviews'), []);

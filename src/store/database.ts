@@ -73,6 +73,9 @@ export function openDatabase(options: {
     max: options.maxConnections ?? 20,
     connectionTimeoutMillis: 10_000,
     keepAlive: true,
+    // Statements on large sets look costly enough to be compiled, which takes longer than running them.
+    // eslint-disable-next-line @typescript-eslint/no-misused-promises -- the pool awaits it, whatever its types say
+    onConnect: (client) => client.query('set jit = off'),
     types,
   });
   // Without these listeners a restart of PostgreSQL would end the process.

@@ -2,6 +2,7 @@
 import sql from 'sql-template-tag';
 import type { Assignment, Situation } from '../domain/decision.js';
 import { json, type Queryable, type Transaction } from './database.js';
+import { noteNewRows } from './statistics.js';
 
 export interface DecisionRecord {
   batchId: number;
@@ -45,6 +46,7 @@ export async function recordDecision(tx: Transaction, record: DecisionRecord, no
            pooled_at = case when how = 'pool' then ${now}::timestamptz end,
            claim_until = case when how = 'offer' then ${claimUntil} else claim_until end
       from given where t.id = given.id`);
+  await noteNewRows(tx, 'attempts', decided.length);
 }
 
 export const findEvidence = (db: Queryable, transferId: number) =>

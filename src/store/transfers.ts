@@ -2,6 +2,7 @@ import sql, { raw, type Sql } from 'sql-template-tag';
 import type { State } from '../domain/states.js';
 import { holdingKindOf, type Batch, type OwnWait, type Problem, type Transfer } from '../domain/transfer.js';
 import { json, type Queryable, type Transaction } from './database.js';
+import { noteNewRows } from './statistics.js';
 
 export const TRANSFER_COLUMNS = raw(`
   t.id, t.batch_id, t.giver_id, coalesce(t.customer_id, t.group_id) as subject,
@@ -50,14 +51,14 @@ export async function countByState(db: Queryable, batchId: number): Promise<Part
   return Object.fromEntries(rows.map(({ state, total }) => [state, total]));
 }
 
-export const insertTransfers = (
+export async function insertTransfers(
   tx: Transaction,
   batch: Batch,
   subjects: string[],
   overrideCaps: boolean,
   now: Date,
-) =>
-  tx.rows<Transfer>(sql`
+) {
+  const inserted = await tx.rows<Transfer>(sql`
     with t as (
       insert into transfers (batch_id, giver_id, ${raw(`${holdingKindOf(batch)}_id`)}, route, named_receiver_id,
                              override_caps, created_at)
@@ -66,6 +67,9 @@ export const insertTransfers = (
       returning *
     )
     select ${TRANSFER_COLUMNS} from t order by subject`);
+  await noteNewRows(tx, 'transfers', inserted.length);
+  return inserted;
+}
 
 export interface StateChange {
   to: State;

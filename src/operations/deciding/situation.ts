@@ -36,9 +36,23 @@ export function candidateOf(member: Member, { kind, policy, now }: Occasion, loa
   const { id, userid, status, departments, canServe, accepting, regions, industries, languages, tiers } =
     member;
   const { leave, weight, closeRate, activeChats, rotation } = member;
+  // No spread: it gives each object a shape of its own, which makes a large decision three times slower.
   return {
-    ...{ id, userid, status, departments, canServe, accepting, regions, industries, languages, tiers },
-    ...{ leave, weight, closeRate, activeChats, rotation },
+    id,
+    userid,
+    status,
+    departments,
+    canServe,
+    accepting,
+    regions,
+    industries,
+    languages,
+    tiers,
+    leave,
+    weight,
+    closeRate,
+    activeChats,
+    rotation,
     suspended: member.suspendedUntil !== null && member.suspendedUntil > now,
     caps: capsOf(member, kind, policy),
     load: {
@@ -99,12 +113,15 @@ export async function loadSubjects(
   const facts = byId(await (kind === 'customer' ? customerFacts : groupFacts)(db, idsOf(questions)));
   const allTags = byId(await tagsInUse(db));
   const withoutGiver = (memberIds: number[]) => memberIds.filter((id) => id !== giverId);
-  return questions.map((question) => {
-    const known = facts.get(question.id);
-    if (!known) throw new Error(`The ${kind} ${question.id} is not stored.`);
-    const tags = known.tagIds.flatMap((id) => allTags.get(id) ?? []);
+  return questions.map(({ id, failed, mayOffer, named }) => {
+    const known = facts.get(id);
+    if (!known) throw new Error(`The ${kind} ${id} is not stored.`);
+    const tags = known.tagIds.flatMap((tagId) => allTags.get(tagId) ?? []);
     return {
-      ...question,
+      id,
+      failed,
+      mayOffer,
+      named,
       ...effectiveAttributes(known, tags, policy.tagGroups),
       tags: tags.map(({ name }) => name),
       company: known.company,
