@@ -17,15 +17,14 @@ export function capObstacle(contender: Contender, cap = capsReached(contender)[0
 
 /** Those with the highest score among the contenders who have room under every cap. */
 export function bestWithRoom(scored: Contender[]): Contender[] {
-  let best: Contender[] = [];
   let top = -Infinity;
+  let tied = 0;
+  const isBest = ({ score, given, allowance }: Contender) => score >= top - TIE && given < allowance;
   for (const contender of scored) {
-    if (contender.score < top - TIE || contender.given >= contender.allowance) continue;
-    if (contender.score > top + TIE) {
-      top = contender.score;
-      best = [];
-    }
-    best.push(contender);
+    if (!isBest(contender)) continue;
+    if (contender.score > top + TIE) [top, tied] = [contender.score, 0];
+    tied += 1;
   }
-  return best;
+  // Often all tie, and a copy of a whole corp for each customer would be most of the work.
+  return tied === scored.length ? scored : scored.filter(isBest);
 }

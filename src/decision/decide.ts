@@ -47,7 +47,7 @@ class Decider {
     if (this.situation.policy.strategy === 'grab' && subject.mayOffer && contenders.length > 0) {
       return { receiver: null, basis: { by: 'offer', field } };
     }
-    this.scorer.score(contenders, subject);
+    this.scorer.score(subject);
     const best = bestWithRoom(contenders);
     return this.pick(best, subject, survivors) ?? this.fallback.choose(subject, survivors);
   }

@@ -69,7 +69,7 @@ function wasAskedAsSupervisor({ situation, assignment: { basis } }: Evidence, me
 }
 
 function whyBehind(scorer: Scorer, subject: Subject, contender: Contender, receiver: Contender): Explanation {
-  scorer.score([contender, receiver], subject);
+  scorer.score(subject);
   if (contender.score < receiver.score - TIE) {
     const factors = scorer.factors.filter(
       (factor) => scorer.degree(factor, contender, subject) < scorer.degree(factor, receiver, subject),

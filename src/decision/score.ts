@@ -24,6 +24,7 @@ export class Scorer {
   private readonly byCoverage: Map<Attribute, Map<string, Contender[]>>;
   /** Stands in for an unknown figure, which as 0 would draw the whole batch and as infinity none of it. */
   private readonly typicalChats: number;
+  private toReset: Contender[][];
 
   constructor(situation: Situation, eligible: Contender[]) {
     this.weights = situation.policy.weights;
@@ -31,22 +32,26 @@ export class Scorer {
     this.matches = this.factors.filter((factor) => factor !== 'closeRate');
     this.ranksByLoad = situation.policy.strategy === 'least_loaded';
     this.byId = indexById(eligible);
+    this.toReset = [eligible];
     this.byCoverage = new Map(
       ATTRIBUTES.map((attribute) => [attribute, indexBy(eligible, ({ covers }) => covers[attribute])]),
     );
     this.typicalChats = median(eligible.flatMap(({ member }) => member.activeChats ?? []));
   }
 
-  /** Sets each contender's `score`. It visits only those who meet a factor, which keeps a large corp quick. */
-  score(contenders: Contender[], subject: Subject): void {
+  /** Sets everyone's `score`. It visits only those who meet a factor, or just did, which keeps a large corp quick. */
+  score(subject: Subject): void {
     const closeRateWeight = this.factors.includes('closeRate') ? this.weights.closeRate : 0;
-    for (const contender of contenders) {
-      contender.score = closeRateWeight * (contender.member.closeRate ?? 0);
+    for (const contenders of this.toReset) {
+      for (const contender of contenders)
+        contender.score = closeRateWeight * (contender.member.closeRate ?? 0);
     }
-    for (const factor of this.matches) {
+    this.toReset = this.matches.map((factor) => {
+      const contenders = this.meeting(factor, subject);
       const weight = this.weights[factor];
-      for (const contender of this.meeting(factor, subject)) contender.score += weight;
-    }
+      for (const contender of contenders) contender.score += weight;
+      return contenders;
+    });
   }
 
   /** How far a contender meets a factor, from 0 to 1. */

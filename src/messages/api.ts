@@ -81,6 +81,11 @@ export const internalError: Text = {
   en: 'Something went wrong in the service. The log has the details.',
 };
 
+export const memberChanging: Text = {
+  zh: '相关成员的账号刚刚变更，请重试。',
+  en: "A member's userid has just changed. Try again.",
+};
+
 export const databaseDown: Text = {
   zh: '暂时连不上数据库，请稍后重试。',
   en: 'The database cannot be reached. Try again shortly.',

@@ -3,7 +3,7 @@ import type { Actor } from '../domain/actor.js';
 import type { HandoverRequest } from '../domain/handover.js';
 import type { Member } from '../domain/member.js';
 import { Refusal } from '../domain/refusal.js';
-import { idsOf } from '../domain/sets.js';
+import { distinct, idsOf } from '../domain/sets.js';
 import type { HoldingKind, Skipped } from '../domain/transfer.js';
 import { nothingToTransfer } from '../messages/handover.js';
 import { problemText } from '../messages/transfer.js';
@@ -33,11 +33,12 @@ export const requestHandover = (
   db.transaction((tx) => createOnce(tx, key, () => startHandover(tx, actor, request, clock.now())));
 
 export async function startHandover(tx: Transaction, actor: Actor, request: HandoverRequest, now: Date) {
-  const { giver, receiver } = await partiesOf(tx, request);
+  const named = await partiesOf(tx, request);
   // Under the lock, so that a departure either finds this batch or is found here.
-  await lockMembers(tx, idsOf(receiver ? [giver, receiver] : [giver]));
-  const { status } = await getMember(tx, giver.id);
-  if (status === 'departed' || status === 'missing') throw invalid('from', 'giver_has_left');
+  await lockMembers(tx, distinct([named.giver.id, named.receiver?.id]));
+  const giver = await getMember(tx, named.giver.id);
+  const receiver = named.receiver && (await getMember(tx, named.receiver.id));
+  if (giver.status === 'departed' || giver.status === 'missing') throw invalid('from', 'giver_has_left');
   const { batchId, skipped } = await startWhatCanMove(tx, actor, { ...request, giver, receiver }, now);
   if (batchId === null) throw nothingLeft(request.kind, skipped);
   return batchId;

@@ -2,7 +2,7 @@
 import sql, { type Sql } from 'sql-template-tag';
 import type { State, WaitingFor } from '../domain/states.js';
 import type { Batch, BatchKind, HoldingKind, Skipped } from '../domain/transfer.js';
-import { allOf, ifGiven } from './conditions.js';
+import { allOf, byIdIn, ifGiven } from './conditions.js';
 import type { Queryable } from './database.js';
 import {
   ADDRESSEE,
@@ -99,7 +99,7 @@ export async function skippedOf(db: Queryable, scope: Scope, batchId: number): P
 
 export async function holdingNames(db: Queryable, kind: HoldingKind, ids: string[]) {
   const rows = await db.rows<{ id: string; name: string | null }>(
-    sql`select id, name from ${kind === 'group' ? sql`groups` : sql`customers`} where id = any(${ids}::text[])`,
+    sql`select id, name from ${byIdIn(`${kind}s`, ids)}`,
   );
   return new Map(rows.map(({ id, name }) => [id, name]));
 }

@@ -1,4 +1,4 @@
-import sql, { join, type Sql } from 'sql-template-tag';
+import sql, { join, raw, type Sql } from 'sql-template-tag';
 
 /** The condition for a filter that the caller may have left out. */
 export const ifGiven = <Value>(
@@ -8,3 +8,8 @@ export const ifGiven = <Value>(
 
 export const allOf = (conditions: (Sql | null)[]): Sql =>
   join([sql`true`, ...conditions.filter((condition) => condition !== null)], ' and ');
+
+/** Row by row through the index. For thousands of ids the planner would rather read a million rows. */
+export const byIdIn = (table: 'customers' | 'groups', ids: string[]): Sql => sql`(
+  select found.* from unnest(${[...new Set(ids)]}::text[]) wanted,
+         lateral (select * from ${raw(table)} where id = wanted offset 0) found) as ${raw(table)}`;

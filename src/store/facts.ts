@@ -4,6 +4,7 @@ import type { Period } from '../domain/calendar.js';
 import type { Attributes, Tag } from '../domain/customer.js';
 import type { Caps } from '../domain/policy.js';
 import type { HoldingKind } from '../domain/transfer.js';
+import { byIdIn } from './conditions.js';
 import type { Queryable } from './database.js';
 
 /**
@@ -50,7 +51,7 @@ export const customerFacts = (db: Queryable, ids: string[]) =>
   db.rows<SubjectFacts>(sql`
     with subjects as materialized (
       select id, tag_ids, region, industry, language, tier, coalesce(company, corp_name) as company
-        from customers where id = any(${ids}::text[])
+        from ${byIdIn('customers', ids)}
     ), company_holders as (
       select coalesce(c.company, c.corp_name) as company, holder.member_id,
              case when count(distinct c.id) = 1 then min(c.id) end as only_contact

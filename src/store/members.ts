@@ -9,8 +9,14 @@ export const MEMBER_COLUMNS = raw(`
   m.leave, m.weight, m.close_rate, m.caps, m.supervisor_id, m.direct_leader, m.role, m.holding,
   m.active_chats, m.active_chats_at, m.rotation`);
 
-export const getMember = (db: Queryable, id: number) =>
-  db.one<Member>(sql`select ${MEMBER_COLUMNS} from members m where id = ${id}`);
+/** A row goes only when a change of userid merges it into another, so whoever had just found it looks again. */
+export class MemberMergedError extends Error {}
+
+export async function getMember(db: Queryable, id: number): Promise<Member> {
+  const member = await db.first<Member>(sql`select ${MEMBER_COLUMNS} from members m where id = ${id}`);
+  if (!member) throw new MemberMergedError(`The member ${id} was merged into another meanwhile.`);
+  return member;
+}
 
 export const getMembers = (db: Queryable, ids: number[]) =>
   db.rows<Member>(sql`select ${MEMBER_COLUMNS} from members m where id = any(${ids}::int[]) order by id`);

@@ -5,6 +5,8 @@ import { ROUTES } from '../../src/api/routes/index.js';
 import { outageOf } from '../../src/operations/outage.js';
 import { openDatabase } from '../../src/store/database.js';
 import { WeComError } from '../../src/wecom/api.js';
+import { skipOnPglite } from '../support/servers.js';
+import { until } from '../support/until.js';
 import { inEnglish, refusal, startApi, type Api } from './fixture.js';
 
 describe('API problems', () => {
@@ -116,6 +118,21 @@ describe('API problems', () => {
     assert.equal(outageOf(refused)?.code, 'database_unavailable');
     assert.match(outageOf(new WeComError('gettoken', 'config', 60020, ''))?.text.en, /60020/);
     assert.equal(outageOf(await api.sql('select 1 / 0').catch((error) => error)), null);
+  });
+
+  it('asks for a repeat when a member is merged away while the request waits for their lock', async function () {
+    await skipOnPglite(this);
+    await api.sql(
+      `insert into members (userid, name, status, status_since, read_at) values ('twin', '', 'active', now(), now())`,
+    );
+    const merge = await api.db.pool.connect();
+    await merge.query(`begin; delete from members where userid = 'twin'`);
+    const reply = handOver({ from: 'twin', all: true });
+    const waiting = `select from pg_stat_activity where datname = current_database() and wait_event_type = 'Lock'`;
+    await until('it waits', async () => (await api.db.pool.query(waiting)).rowCount);
+    await merge.query('commit');
+    merge.release();
+    assert.deepEqual(refusal(await reply), [503, 'member_changing']);
   });
 
   it('stays up without its database, and answers 503', async () => {
