@@ -4,6 +4,7 @@ import type { Member } from '../domain/member.js';
 import type { HoldingKind } from '../domain/transfer.js';
 import type { WeComGroup } from '../wecom/api.js';
 import { json, type Queryable, type Transaction } from './database.js';
+import { IDLE } from './transfers.js';
 
 /**
  * Those of a leaver's customers or groups that still need a transfer. One that has ended since the departure
@@ -40,8 +41,7 @@ export const idleAndUnlisted = (db: Queryable, listed: { giverId: number; custom
             except
             select * from unnest(${listed.map(({ giverId }) => giverId)}::int[], ${listed.map(({ customer }) => customer)}::text[])
            ) unlisted using (giver_id, customer_id)
-     where t.closed_at is null
-       and not exists (select from attempts where transfer_id = t.id and ended_at is null and sent_at is not null)`);
+     where t.closed_at is null and ${IDLE}`);
 
 export type AbsentMember = Pick<Member, 'id' | 'userid' | 'status' | 'statusSince'>;
 

@@ -178,13 +178,17 @@ export async function countSentTransfers(db: Queryable, batchId: number): Promis
   return total;
 }
 
+/** WeCom is not carrying out the transfer `t`. */
+export const IDLE = sql`
+  not exists (select from attempts where transfer_id = t.id and ended_at is null and sent_at is not null)`;
+
 /** Those that something suggests are overtaken, while WeCom is not carrying them out. */
 export const cuedAndIdle = (db: Queryable, among: string[] | null) =>
   db.rows<Transfer>(
     transfersWhere(sql`
       cued and closed_at is null
       and (${among === null} or customer_id = any(${among ?? []}::text[]) or group_id = any(${among ?? []}::text[]))
-      and not exists (select from attempts where transfer_id = t.id and ended_at is null and sent_at is not null)`),
+      and ${IDLE}`),
   );
 
 export const markTransfersCued = (tx: Transaction, ids: number[]) =>
