@@ -55,7 +55,8 @@ export interface Member {
   rotation: number;
 }
 
-export type SuspensionCause = 'full' | 'unverified' | 'not_activated';
+export const SUSPENSION_CAUSES = ['full', 'unverified', 'not_activated', 'maybe_renamed'] as const;
+export type SuspensionCause = (typeof SUSPENSION_CAUSES)[number];
 
 export interface Department {
   id: number;

@@ -87,8 +87,8 @@ function obstacleClause(obstacle: Obstacle, kind: HoldingKind): Text {
     cannot_serve: { zh: '该成员没有客户联系权限', en: 'this member had no permission to serve customers' },
     not_accepting: { zh: '该成员已设为不接收分配', en: 'this member was set not to accept assignments' },
     suspended: {
-      zh: '该成员因企业微信拒绝向其转接而被暂停分配',
-      en: 'this member was suspended from receiving because WeCom had refused a transfer to them',
+      zh: '该成员因企业微信账号或客户名额的问题被暂停分配',
+      en: 'this member was suspended from receiving because of a problem with their WeCom account or its quota',
     },
     on_leave: {
       zh: '该成员在分配时或预计接替时正在休假',

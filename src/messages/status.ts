@@ -83,6 +83,16 @@ export const suspensions: Record<SuspensionCause, Trouble> = {
       en: 'Have them sign in to WeCom, then lift the suspension.',
     },
   },
+  maybe_renamed: {
+    reason: {
+      zh: '该账号刚出现，而一位同名成员已不在通讯录中，可能是同一人改了账号。',
+      en: 'This account is new and a member of the same name is missing, so it may be one person with a changed userid.',
+    },
+    remedy: {
+      zh: '若是同一人，收到企业微信的通知后会自动合并；若不是，请解除暂停。',
+      en: "If it is, WeCom's event will join the two. If it is somebody else, lift the suspension.",
+    },
+  },
 };
 
 export const silentCallbacks = (url: string): Text => ({

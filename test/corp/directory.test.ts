@@ -93,6 +93,27 @@ describe('the directory', () => {
     });
   }
 
+  for (const [how, meet] of Object.entries({
+    'a poll': refresh,
+    'an event': () => readMembers(corp.services, ['amelia']),
+  })) {
+    it(`gives nothing to a new userid that ${how} finds, until it is linked to the old one`, async () => {
+      await refresh();
+      corp.sim.rename('amy', 'amelia');
+      await meet();
+      assert.equal((await corp.member('amelia')).suspendedFor, 'maybe_renamed');
+      await renameMember(corp.services, 'amy', 'amelia');
+      assert.equal((await corp.member('amelia')).suspendedFor, null);
+    });
+  }
+
+  it('does not suspend a newcomer whose namesake is still there', async () => {
+    await refresh();
+    corp.sim.addMember('amy2', { name: (await corp.member('amy')).name });
+    await refresh();
+    assert.equal((await corp.member('amy2')).suspendedFor, null);
+  });
+
   it('does not believe a rename that WeCom does not show', async () => {
     await refresh();
     await renameMember(corp.services, 'amy', 'bob');

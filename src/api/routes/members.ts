@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { ROLES } from '../../domain/actor.js';
 import { leavePeriod } from '../../domain/calendar.js';
-import { MEMBER_STATUSES, type Member } from '../../domain/member.js';
+import { MEMBER_STATUSES, SUSPENSION_CAUSES, type Member } from '../../domain/member.js';
 import { capsSchema } from '../../domain/policy.js';
 import { byId, distinct } from '../../domain/sets.js';
 import { notALeaveMoment } from '../../messages/records.js';
@@ -32,7 +32,7 @@ const memberReply = z
     accepting: z.boolean(),
     reportedDepartedAt: instant.nullable(),
     suspendedUntil: instant.nullable(),
-    suspendedFor: z.enum(['full', 'unverified', 'not_activated']).nullable(),
+    suspendedFor: z.enum(SUSPENSION_CAUSES).nullable(),
     regions: z.array(z.string()),
     industries: z.array(z.string()),
     languages: z.array(z.string()),

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { SUSPENSION_CAUSES } from '../../domain/member.js';
 import { HOUR, msBetween } from '../../domain/clock.js';
 import type { Language } from '../../domain/text.js';
 import {
@@ -62,7 +63,7 @@ export const statusSchema = z
       z.object({
         member: z.string(),
         name: z.string(),
-        cause: z.enum(['full', 'unverified', 'not_activated']),
+        cause: z.enum(SUSPENSION_CAUSES),
         until: instant,
         ...trouble,
       }),

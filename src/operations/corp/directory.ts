@@ -1,5 +1,6 @@
 /** Keeps departments, members, the 客户联系 scope and tags as WeCom has them. */
 import pMap from 'p-map';
+import { after, DAY } from '../../domain/clock.js';
 import type { Department, Member, MemberStatus } from '../../domain/member.js';
 import { byId, idsOf } from '../../domain/sets.js';
 import { useridKey } from '../../domain/wecomRules.js';
@@ -8,9 +9,11 @@ import {
   changeUserid,
   memberStatuses,
   mergeMember,
+  presentMembersCalled,
   replaceDepartments,
   saveMembersUnlessReadSince,
   saveTags,
+  suspendIfNamesakeIsMissing,
   type MemberReading,
 } from '../../store/corp/directory.js';
 import { findMember, findMembers, listDepartments, lockMembers } from '../../store/members.js';
@@ -34,12 +37,30 @@ function withScope(readings: MemberReading[], serving: string[]): MemberReading[
   return readings.map((reading) => ({ ...reading, canServe: scope.has(useridKey(reading.userid)) }));
 }
 
-async function save({ db }: Services, readings: MemberReading[], readAt: Date): Promise<void> {
-  if (readings.length === 0) return;
-  const userids = readings.map(({ userid }) => userid);
+const useridsOf = (readings: MemberReading[]) => readings.map(({ userid }) => userid);
+
+async function newcomersAmong({ db }: Services, readings: MemberReading[]): Promise<MemberReading[]> {
+  const known = await findMembers(db, useridsOf(readings));
+  return readings.filter(
+    (reading) => isInDirectory(reading) && !isInDirectory(known.get(useridKey(reading.userid))),
+  );
+}
+
+/**
+ * Until WeCom's event links the two, a changed userid looks like a new member, who has none of their caps, leave
+ * or load. So a newcomer receives nothing at first if a member of the same name has gone missing.
+ */
+async function save(services: Services, own: MemberReading[], readAt: Date): Promise<void> {
+  if (own.length === 0) return;
+  const { db } = services;
+  const newcomers = await newcomersAmong(services, own);
+  const names = newcomers.flatMap(({ name }) => name ?? []);
+  const namesakes = names.length > 0 ? await presentMembersCalled(db, names, useridsOf(own)) : [];
+  const readings = [...own, ...(await askFor(services, namesakes))];
   await db.transaction(async (tx) => {
-    await lockMembers(tx, idsOf([...(await findMembers(tx, userids)).values()]));
+    await lockMembers(tx, idsOf([...(await findMembers(tx, useridsOf(readings))).values()]));
     await saveMembersUnlessReadSince(tx, readings, readAt);
+    if (newcomers.length > 0) await suspendIfNamesakeIsMissing(tx, useridsOf(newcomers), after(readAt, DAY));
   });
 }
 
@@ -104,10 +125,7 @@ export async function readMembers(
   const { db, wecom, clock } = services;
   const readAt = clock.now();
   const readings = await askFor(services, userids);
-  const known = await findMembers(db, userids);
-  const isNewcomer = (reading: MemberReading) =>
-    isInDirectory(reading) && !isInDirectory(known.get(useridKey(reading.userid)));
-  const needsScope = scope || readings.some(isNewcomer);
+  const needsScope = scope || (await newcomersAmong(services, readings)).length > 0;
   await save(services, needsScope ? withScope(readings, await wecom.listServingMembers()) : readings, readAt);
 
   const stored = await findMembers(db, userids);

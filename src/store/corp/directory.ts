@@ -2,6 +2,7 @@
 import sql from 'sql-template-tag';
 import type { Tag } from '../../domain/customer.js';
 import type { Department, Member, MemberStatus } from '../../domain/member.js';
+import { useridKey } from '../../domain/wecomRules.js';
 import { json, type Queryable, type Transaction } from '../database.js';
 
 export async function replaceDepartments(tx: Transaction, departments: Department[]): Promise<void> {
@@ -92,6 +93,18 @@ export async function saveMembersUnlessReadSince(
       from (${merged(readings)}) next
      where members.id = next.id and members.read_at <= ${readAt}`);
 }
+
+export const presentMembersCalled = (db: Queryable, names: string[], except: string[]) =>
+  db.column<string>(sql`
+    select userid from members
+     where name = any(${names}::text[]) and status not in ('missing', 'departed')
+       and lower(userid) <> all(${except.map(useridKey)}::text[])`);
+
+export const suspendIfNamesakeIsMissing = (tx: Transaction, userids: string[], until: Date) =>
+  tx.run(sql`
+    update members set suspended_until = ${until}, suspended_for = 'maybe_renamed'
+     where lower(userid) = any(${userids.map(useridKey)}::text[]) and status <> 'missing'
+       and name in (select name from members where status = 'missing')`);
 
 export const mergeMember = (tx: Transaction, duplicateId: number, keptId: number) =>
   tx.run(sql`select merge_member(${duplicateId}, ${keptId})`);
