@@ -14,6 +14,7 @@ create table batches (
   needs_consent boolean not null default false,
   start_at      timestamptz,
   send_at       timestamptz,
+  first_sent_at timestamptz,
   message       text,
   note          text,
   skipped       jsonb not null default '[]',

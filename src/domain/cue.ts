@@ -51,3 +51,6 @@ export const INBOX_LANES = { customers: 0, members: 1 };
 
 export const laneOf = ({ type }: Cue): number =>
   /^(member|directory|departures)\./.test(type) ? INBOX_LANES.members : INBOX_LANES.customers;
+
+/** A lone event is looked at straight away. In a flood, the inbox lets this much gather for each round. */
+export const INBOX_GATHERS_MS = 250;

@@ -3,20 +3,22 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { WorkflowNotFoundError, type Client } from '@temporalio/client';
 import pMap from 'p-map';
 import { MINUTE, SECOND } from '../domain/clock.js';
+import { INBOX_GATHERS_MS } from '../domain/cue.js';
 import { distinct, groupBy, idsOf } from '../domain/sets.js';
 import { initialSearchAttributes, SIGNALS } from '../domain/workflows.js';
 import { addressesOf, type Address } from '../operations/executions/addresses.js';
 import type { Services } from '../operations/services.js';
-import { deleteWakes, leaseWakes, postponeWakes, type Lane, type Wake } from '../store/outbox.js';
+import { deleteWakes, laneFor, leaseWakes, postponeWakes, type Lane, type Wake } from '../store/outbox.js';
 import { registerSchedules, registerSearchAttributes } from './schedules.js';
 
 /**
  * A signal is cheaper than the task that it causes. Children told any faster pile up on their worker's sticky
  * queue, time out there and are scheduled a second time, which slows the end of a large batch.
  */
-const LANES: Record<Lane, { rowsPerLease: number; parallelSignals: number }> = {
-  children: { rowsPerLease: 100, parallelSignals: 2 },
-  others: { rowsPerLease: 5000, parallelSignals: 16 },
+const LANES: Record<Lane, { rowsPerLease: number; parallelSignals: number; restMs: number }> = {
+  transfer: { rowsPerLease: 100, parallelSignals: 2, restMs: 0 },
+  inbox: { rowsPerLease: 5000, parallelSignals: 2, restMs: INBOX_GATHERS_MS },
+  others: { rowsPerLease: 5000, parallelSignals: 16, restMs: 0 },
 };
 const SIGNAL_TIMEOUT_MS = 5 * SECOND;
 
@@ -115,7 +117,9 @@ export function startRelay(
           await Promise.all(
             [...groupBy(wakes, ({ target }) => target).values()].map((alike) => deliver(lane, alike)),
           );
-          if (wakes.length === 0) await Promise.race([interrupted, sleep(IDLE_MS)]);
+          await (wakes.length === 0
+            ? Promise.race([interrupted, sleep(IDLE_MS)])
+            : sleep(LANES[lane].restMs));
         } catch (error) {
           log.warn({ err: error }, 'The relay cannot reach PostgreSQL or Temporal');
           await sleep(AFTER_FAILURE_MS);
@@ -125,14 +129,13 @@ export function startRelay(
     return { finished: run(), interrupt: () => void interrupt() };
   }
 
-  const lanes = [runLane('others'), runLane('children')];
-  const interruptAll = () => lanes.forEach((lane) => lane.interrupt());
-  db.onOutboxWritten(interruptAll);
+  const lanes = { others: runLane('others'), inbox: runLane('inbox'), transfer: runLane('transfer') };
+  db.onOutboxWritten((target) => lanes[laneFor(target)].interrupt());
   return {
     async stop() {
       isStopping = true;
-      interruptAll();
-      await Promise.all(lanes.map(({ finished }) => finished));
+      for (const lane of Object.values(lanes)) lane.interrupt();
+      await Promise.all(Object.values(lanes).map(({ finished }) => finished));
     },
   };
 }

@@ -72,3 +72,6 @@ export const finishBatchesIfNoneOpen = (tx: Transaction, ids: number[], now: Dat
      where id = any(${ids}::bigint[]) and finished_at is null
        and not exists (select from transfers where batch_id = b.id and closed_at is null)
     returning id, giver_id`);
+
+export const markFirstSend = (tx: Transaction, id: number, now: Date) =>
+  tx.run(sql`update batches set first_sent_at = ${now} where id = ${id} and first_sent_at is null`);

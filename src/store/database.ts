@@ -1,5 +1,6 @@
 import pg from 'pg';
 import type { Sql } from 'sql-template-tag';
+import type { WakeTarget } from '../domain/workflows.js';
 
 /** Runs statements. Column names come back in camelCase, and `bigint` as numbers. */
 export interface Queryable {
@@ -18,7 +19,7 @@ export interface Transaction extends Queryable {
   /** Runs after the body and before the commit: the place for the lock that must be taken last. */
   beforeCommit(step: () => Promise<void>): void;
   /** Has the relay of this process look at the outbox as soon as the transaction commits. */
-  wroteOutbox(): void;
+  wroteOutbox(target: WakeTarget): void;
 }
 
 export interface Database extends Queryable {
@@ -26,7 +27,7 @@ export interface Database extends Queryable {
   transaction<Result>(body: (tx: Transaction) => Promise<Result>): Promise<Result>;
   /** A consistent view that cannot write. */
   snapshot<Result>(body: (db: Queryable) => Promise<Result>): Promise<Result>;
-  onOutboxWritten(listener: () => void): void;
+  onOutboxWritten(listener: (target: WakeTarget) => void): void;
   pool: pg.Pool;
   close(): Promise<void>;
 }
@@ -81,7 +82,7 @@ export function openDatabase(options: {
   // Without these listeners a restart of PostgreSQL would end the process.
   pool.on('connect', (client) => client.on('error', options.onError));
   pool.on('error', () => undefined);
-  const outboxListeners: (() => void)[] = [];
+  const outboxListeners: ((target: WakeTarget) => void)[] = [];
 
   async function within<Result>(begin: string, body: (db: Queryable) => Promise<Result>): Promise<Result> {
     const client = await pool.connect();
@@ -104,18 +105,18 @@ export function openDatabase(options: {
     deadlocks = 0,
   ): Promise<Result> {
     const lastSteps: (() => Promise<void>)[] = [];
-    const outbox = { written: false };
+    const woken = new Set<WakeTarget>();
     try {
       const result = await within('begin', async (db) => {
         const value = await body({
           ...db,
           beforeCommit: (step) => lastSteps.push(step),
-          wroteOutbox: () => (outbox.written = true),
+          wroteOutbox: (target) => woken.add(target),
         });
         for (const step of lastSteps) await step();
         return value;
       });
-      if (outbox.written) for (const listener of outboxListeners) listener();
+      for (const listener of outboxListeners) woken.forEach((target) => listener(target));
       return result;
     } catch (error) {
       const mayRunAgain =

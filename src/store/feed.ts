@@ -17,7 +17,7 @@ export function publish(tx: Transaction, entries: FeedEntry[], now: Date): void 
           from counter, jsonb_array_elements(${json(entries)}::jsonb) with ordinality as entries (entry, position)
       )
       insert into outbox (target, subject_id) select 'webhook', id from webhooks where enabled`);
-    if (webhooks > 0) tx.wroteOutbox();
+    if (webhooks > 0) tx.wroteOutbox('webhook');
   });
 }
 

@@ -13,7 +13,7 @@ export async function wake(
   delayMs = 0,
 ): Promise<void> {
   if (subjectIds.length === 0) return;
-  tx.wroteOutbox();
+  tx.wroteOutbox(target);
   await tx.run(sql`
     insert into outbox (target, subject_id, available_at)
     select distinct ${target}::text, subject_id, now() + ${delayMs}::float8 * interval '1 millisecond'
@@ -22,7 +22,7 @@ export async function wake(
 
 /** After a change that any running workflow may have been waiting for, such as a new policy. */
 export async function wakeAllOpen(tx: Transaction): Promise<void> {
-  tx.wroteOutbox();
+  tx.wroteOutbox('batch');
   await tx.run(sql`
     insert into outbox (target, subject_id)
     select 'batch', id from batches where finished_at is null
@@ -36,8 +36,16 @@ export interface Wake {
   subjectId: number;
 }
 
-/** Signals to children are many and can wait, so they have a lane of their own. */
-export type Lane = 'children' | 'others';
+/** Wake-ups of children and of the inbox come in floods, so each has a lane in which it holds up no other. */
+const LANE_CONDITIONS = {
+  transfer: sql`target = 'transfer'`,
+  inbox: sql`target = 'inbox'`,
+  others: sql`target not in ('transfer', 'inbox')`,
+};
+export type Lane = keyof typeof LANE_CONDITIONS;
+
+export const laneFor = (target: WakeTarget): Lane =>
+  target === 'transfer' || target === 'inbox' ? target : 'others';
 
 /** A leased row comes back by itself if its relay dies before deleting it. */
 export const leaseWakes = (db: Queryable, lane: Lane, limit: number, leaseMs: number) =>
@@ -45,7 +53,7 @@ export const leaseWakes = (db: Queryable, lane: Lane, limit: number, leaseMs: nu
     update outbox set available_at = now() + ${leaseMs}::float8 * interval '1 millisecond'
      where id = any(array(
        select id from outbox
-        where (target = 'transfer') = ${lane === 'children'} and available_at <= now()
+        where ${LANE_CONDITIONS[lane]} and available_at <= now()
         order by available_at limit ${limit} for update skip locked))
     returning id, target, subject_id`);
 

@@ -17,9 +17,7 @@ export const countWaitingWork = (db: Queryable, viewer: Viewer) =>
 /** The latest departures, newest first, with the moment of each one's first call to WeCom. */
 export const recentDepartures = (db: Queryable, scope: Scope, limit: number) =>
   db.rows<{ batch: number; from: string; fromName: string; departedAt: Date; firstSentAt: Date | null }>(sql`
-    select b.id as batch, m.userid as "from", m.name as from_name, b.departed_at,
-           (select min(a.sent_at) from transfers t join attempts a on a.transfer_id = t.id
-             where t.batch_id = b.id) as first_sent_at
+    select b.id as batch, m.userid as "from", m.name as from_name, b.departed_at, b.first_sent_at
       from (select * from batches where kind = 'departure' and ${within(scope, sql`giver_id`)}
              order by id desc limit ${limit}) b
       join members m on m.id = b.giver_id

@@ -1,6 +1,6 @@
 /** Works through the stored events, in sets. An event is only a cue to read WeCom. */
 import { after, DAY, MINUTE, SECOND } from '../../domain/clock.js';
-import type { Cue, StoredEvent } from '../../domain/cue.js';
+import { INBOX_GATHERS_MS, type Cue, type StoredEvent } from '../../domain/cue.js';
 import { distinct, groupBy, idsOf } from '../../domain/sets.js';
 import type { Due } from '../../domain/workflows.js';
 import { deferEvents, dueEvents, markProcessed, nextEventAt } from '../../store/inbox.js';
@@ -64,7 +64,8 @@ export async function processInbox(services: Services, { lane }: { lane: number 
   await cueConfirmations(services, events);
   const sets = [...groupBy(events, ({ cue }) => HANDLERS[cue.type])];
   await Promise.all(sets.map(([handler, own]) => handle(services, handler, own)));
-  return { inMs: msUntil(await nextEventAt(db, lane), clock.now()) };
+  const inMs = msUntil(await nextEventAt(db, lane), clock.now());
+  return { inMs: inMs === 0 && events.length < EVENTS_PER_STEP ? INBOX_GATHERS_MS : inMs };
 }
 
 /** A set that fails is put off, so that it holds up no other. */

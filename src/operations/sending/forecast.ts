@@ -16,19 +16,15 @@ const BUSY_RECHECK_MS = 250;
 
 const pacedAfter = (last: Date | null | undefined, gap: string) => last && after(last, durationMs(gap));
 
-function pacedFrom(
-  from: Date,
-  giver: Partial<Pace>,
-  receiver: Partial<Pace>,
-  { pacing, timeZone }: Policy,
-): Date {
-  const paced = latest(
+const pacedFrom = (from: Date, giver: Partial<Pace>, receiver: Partial<Pace>, { pacing }: Policy): Date =>
+  latest(
     from,
     pacedAfter(giver.lastGaveAt, pacing.perGiver),
     pacedAfter(receiver.lastReceivedAt, pacing.perReceiver),
   );
-  return nextOpening(paced, pacing.window, timeZone);
-}
+
+const inWindow = (moment: Date, { pacing, timeZone }: Policy): Date =>
+  nextOpening(moment, pacing.window, timeZone);
 
 /** When the first of these queues may send a shard. Null while all wait for a person, or if there are none. */
 export async function firstDueAt(db: Queryable, batch: Batch, queues: Queue[], policy: Policy, now: Date) {
@@ -37,7 +33,7 @@ export async function firstDueAt(db: Queryable, batch: Batch, queues: Queue[], p
   if (open.length === 0 || isPaused(await getInstallation(db))) return null;
   const paces = byId(await pacesOf(db, [batch.giverId, ...open.map(({ receiverId }) => receiverId)]));
   const giver = paces.get(batch.giverId) ?? {};
-  return earliest(
+  const paced = earliest(
     open.map(({ receiverId, resend, notBefore }) => {
       const receiver = paces.get(receiverId) ?? {};
       const isBusy = [giver, receiver].some(({ busyUntil }: Partial<Pace>) => busyUntil && busyUntil > now);
@@ -45,6 +41,7 @@ export async function firstDueAt(db: Queryable, batch: Batch, queues: Queue[], p
       return pacedFrom(from, giver, receiver, policy);
     }),
   );
+  return paced && inWindow(paced, policy);
 }
 
 export async function nextSendAt({ db, clock }: Services, batchId: number): Promise<Date | null> {
@@ -84,7 +81,9 @@ export function forecastShards(
       null,
     );
     const hasRoom = next && giving.dailyUsed < giver.dailyCap;
-    const at = hasRoom ? pacedFrom(latest(from, day.from), giving, next.pace, policy) : day.to;
+    const at = hasRoom
+      ? inWindow(pacedFrom(latest(from, day.from), giving, next.pace, policy), policy)
+      : day.to;
     if (!hasRoom || at >= day.to) {
       day = dayAround(at, policy.timeZone);
       for (const party of [giving, ...waiting]) party.dailyUsed = 0;

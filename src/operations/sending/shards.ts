@@ -7,7 +7,7 @@ import { durationMs, type Policy } from '../../domain/policy.js';
 import { distinct, groupBy, idsOf } from '../../domain/sets.js';
 import type { Batch, Transfer } from '../../domain/transfer.js';
 import { markCalled } from '../../store/attempts.js';
-import { findBatch, getBatch } from '../../store/batches.js';
+import { findBatch, getBatch, markFirstSend } from '../../store/batches.js';
 import type { Queryable, Transaction } from '../../store/database.js';
 import { getMember, lockMembers } from '../../store/members.js';
 import { currentPolicy } from '../../store/policies.js';
@@ -143,6 +143,7 @@ async function claimShard(
     endsBy: after(now, leaseMs(services)),
   };
   await beginTurn(tx, turn);
+  await markFirstSend(tx, batch.id, now);
   await markCalled(tx, idsOf(transfers), queue.route, await carrier.watch(tx, current), now);
   const deadline = after(now, durationMs(policy.timing.confirmation));
   return { transfers: await moveTransfers(tx, idsOf(transfers), { to: 'initiated', deadline }, now), turn };
