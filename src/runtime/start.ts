@@ -49,6 +49,8 @@ export interface Handover {
   temporalUiUrl?: string;
   /** Made at the first start if `HANDOVER_ADMIN_KEY` is unset. It cannot be shown again. */
   newAdminKey: string | null;
+  /** How many activities this process is running. */
+  stepsUnderWay(): number;
   /** Rejects if the worker fails for good. It never resolves. */
   failure: Promise<never>;
   /** Finishes the requests and steps under way, then stops all that was started. */
@@ -121,6 +123,7 @@ async function start(config: Config, options: StartOptions, teardown: Teardown) 
     url: hasApi ? url : null,
     temporalUiUrl,
     newAdminKey: hasApi && !config.adminKey ? await ensureAdminKey(db) : null,
+    stepsUnderWay: () => worker?.stepsUnderWay() ?? 0,
     failure: new Promise<never>((_resolve, reject) => void worker?.running.catch(reject)),
   };
 }

@@ -72,6 +72,7 @@ export async function startWorker(services: Services, temporal: Client, options:
   return {
     /** Rejects if the worker fails. */
     running,
+    stepsUnderWay: () => worker.getStatus().numInFlightActivities,
     async stop() {
       if (worker.getState() === 'RUNNING') worker.shutdown();
       await running;

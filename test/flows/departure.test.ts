@@ -159,12 +159,8 @@ describe('a departure', () => {
         await until('the member is missed', async () => (await status()) === 'missing');
         assert.deepEqual(await world.list('/v1/batches'), []);
         await world.advance(3 * MINUTE);
-        // A read under way when the clock jumps plans its next look from the new time.
-        await until(
-          'the list is read again',
-          async () => (await world.advance(1000), (await status()) === 'departed'),
-        );
         const batch = await world.batchOf('leaver');
+        assert.equal(await status(), 'departed');
 
         world.sim.rehire('leaver');
         await until('they are back', async () => (await status()) === 'active');

@@ -139,11 +139,6 @@ describe('group chats', () => {
       await until('the owner is read twice more', () => reads().length >= readsSoFar + 2);
       assert.deepEqual([sim.groupOwner(moving), await ownerOf(world, moving)], ['rep01', 'ann']);
       await world.advance(11 * MINUTE);
-      // A read under way when the clock jumps plans its next look from the new time.
-      await until(
-        'it is read again',
-        async () => (await world.advance(MINUTE / 2), (await ownerOf(world, moving)) === 'rep01'),
-      );
       await world.untilCounts(batch, { completed: 2, manual: 1 });
       assert.equal(await ownerOf(world, moving), 'rep01');
 

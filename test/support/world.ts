@@ -94,7 +94,12 @@ export async function startWorld<Fixture = undefined>(options: WorldOptions<Fixt
 
     /** Moves business time on, here and in the simulator, and has the sleeping workflows look again. */
     async advance(ms: number) {
-      offsetMs += ms;
+      // A step that read WeCom before the jump would plan its next look from after it.
+      await until('the clock has jumped between two steps', () => {
+        if (handover.stepsUnderWay() > 0) return false;
+        offsetMs += ms;
+        return true;
+      });
       await services.db.transaction(async (tx) => {
         await wakeAllOpen(tx);
         await wake(tx, 'inbox', Object.values(INBOX_LANES));
