@@ -69,14 +69,16 @@ async function reportOf(campaign: Campaign, violations: Violation[], options: Se
   const { unknowns } = campaign.sim.settings();
   const parts = [
     `Seed ${options.seed} failed. Again: npm run chaos -- --seeds ${options.seed} --size ${options.size}`,
+    ...violations.map(
+      ({ rule, subjects }) => `- ${rule} (${subjects.length}): ${subjects.slice(0, 5).join(', ')}`,
+    ),
     `Its log and data are in ${dataDir}`,
     `Unknowns switched on: ${Object.keys(unknowns)
       .filter((name) => unknowns[name])
       .join(', ')}`,
   ];
-  for (const { rule, subjects } of violations) {
-    parts.push(`\n${rule} (${subjects.length}): ${subjects.slice(0, 5).join(', ')}`);
-    for (const subject of subjects.slice(0, 2)) parts.push(await storyOf(campaign, subject));
+  for (const subject of new Set(violations.flatMap(({ subjects }) => subjects.slice(0, 2)))) {
+    parts.push('', await storyOf(campaign, subject));
   }
   return parts.join('\n');
 }

@@ -1,4 +1,4 @@
-// Mocha's usual report, plus "PASSED FAILED SKIPPED" in the file that the option `counts` names.
+// Mocha's usual report, plus a file that the option `counts` names: "PASSED FAILED SKIPPED", then each failure in brief.
 import { writeFileSync } from 'node:fs';
 import Mocha from 'mocha';
 
@@ -7,7 +7,14 @@ export default class CountingReporter extends Mocha.reporters.Spec {
     super(runner, options);
     runner.once('end', () => {
       const { passes, failures, pending } = runner.stats;
-      writeFileSync(options.reporterOption.counts, `${passes} ${failures} ${pending}\n`);
+      const causes = this.failures.flatMap((test) => [
+        `FAILED: ${test.fullTitle()}`,
+        ...String(test.err?.message).slice(0, 1500).split('\n', 12),
+      ]);
+      writeFileSync(
+        options.reporterOption.counts,
+        [`${passes} ${failures} ${pending}`, ...causes, ''].join('\n'),
+      );
     });
   }
 }

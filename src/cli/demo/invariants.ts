@@ -55,15 +55,26 @@ const movesIn = (sim: Simulator) =>
     ...sim.groupTransfers().map((each) => ({ ...each, subject: each.group, outcome: 'done' })),
   ].map((move) => ({ ...move, key: keyOf(move.subject, move.giver, move.receiver) }));
 
+/** An admin who takes the customer from the giver to the receiver in WeCom's console has done the same thing. */
 export function unfoundedCompletions(sim: Simulator, transfers: TransferFacts[]): Violation {
-  const done = new Set(movesIn(sim).flatMap(({ outcome, key }) => (outcome === 'done' ? key : [])));
+  const done = groupBy(
+    movesIn(sim).filter(({ outcome }) => outcome === 'done'),
+    ({ subject, giver }) => keyOf(subject, giver),
+  );
+  function hasArrived({ subject, giver, receiver }: TransferFacts): boolean {
+    const reached = new Set([keyOf(subject, giver)]);
+    for (const from of reached) {
+      for (const move of done.get(from) ?? []) {
+        if (useridKey(move.receiver) === receiver) return true;
+        if (move.via !== 'api') reached.add(keyOf(subject, move.receiver));
+      }
+    }
+    return false;
+  }
   return {
     rule: 'a transfer is completed that WeCom did not carry out',
     subjects: transfers
-      .filter(
-        ({ state, subject, giver, receiver }) =>
-          state === 'completed' && !done.has(keyOf(subject, giver, receiver)),
-      )
+      .filter((transfer) => transfer.state === 'completed' && !hasArrived(transfer))
       .map(({ subject }) => subject),
   };
 }
@@ -126,8 +137,17 @@ async function againstWeComsOwners(
       .filter((each) => isOpen(each) || ['dismissed', 'customer_left'].includes(each.problem ?? ''))
       .map(({ subject, giver }) => keyOf(subject, giver)),
   );
+  // Two givers sent the customer to one receiver, who then left. WeCom no longer tells whose transfer went through.
+  const beforeAPerson = transfers.filter(
+    ({ problem, state }) => state === 'manual' && problem === 'receiver_left_after_sending',
+  );
+  const undecidable = [
+    ...groupBy(beforeAPerson, ({ subject, receiver }) => keyOf(subject, receiver)).values(),
+  ]
+    .flatMap((alike) => (alike.length > 1 ? alike : []))
+    .map(({ subject, giver }) => ({ subject, owner: giver }));
   return [
-    { rule: 'we show an owner that WeCom does not', subjects: lacking(owners, theirs) },
+    { rule: 'we show an owner that WeCom does not', subjects: lacking(owners, [...theirs, ...undecidable]) },
     { rule: 'WeCom shows an owner that we do not', subjects: lacking(theirs, owners) },
     {
       rule: "a leaver's customer is in no transfer",
