@@ -56,8 +56,8 @@ async function yearOfHistory({ db, count }: Stage) {
              now() - interval '365 days' * (1 - number::float8 / total) - interval '1 day' as at
         from (select *, row_number() over (order by member_id) - 1 as number, count(*) over () / 5 as total
                 from relations) numbered where number < total;
-    insert into batches (kind, route, giver_id, workflow_id, departed_at, send_at, created_by, created_at, finished_at)
-      select 'departure', 'resigned', min(member_id), 'old', min(at), min(at), 'system', min(at), min(at)
+    insert into batches (kind, route, giver_id, workflow_id, departed_at, send_at, first_sent_at, created_by, created_at, finished_at)
+      select 'departure', 'resigned', min(member_id), 'old', min(at), min(at), min(at), 'system', min(at), min(at)
         from moved group by batch_id order by batch_id;
     insert into transfers (batch_id, giver_id, customer_id, route, state, receiver_id, child, created_at, closed_at)
       select batch_id, member_id, customer_id, 'resigned', 'completed', member_id, 'started', at, at from moved order by id;

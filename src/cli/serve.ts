@@ -1,9 +1,12 @@
+import { setFlagsFromString } from 'node:v8';
 import { readConfig } from '../runtime/config.js';
 import { createLogger } from '../runtime/logger.js';
 import { startHandover, type ProcessRole } from '../runtime/start.js';
 import { interrupted } from './interrupt.js';
 
 export async function serve(role: ProcessRole): Promise<void> {
+  // On a large machine V8 lets each heap reach four times what is alive before it collects.
+  setFlagsFromString('--heap-growing-percent=50');
   const config = readConfig(process.env);
   const log = createLogger(config.logLevel);
   const stopRequested = interrupted();
