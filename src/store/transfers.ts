@@ -178,9 +178,10 @@ export async function countSentTransfers(db: Queryable, batchId: number): Promis
   return total;
 }
 
-/** WeCom is not carrying out the transfer `t`. */
+/** WeCom is not carrying out the transfer `t`, or had no trace of it by its deadline. */
 export const IDLE = sql`
-  not exists (select from attempts where transfer_id = t.id and ended_at is null and sent_at is not null)`;
+  (not exists (select from attempts where transfer_id = t.id and ended_at is null and sent_at is not null)
+   or (t.customer_id is not null and t.problem->>'code' = 'no_record'))`;
 
 /** Those that something suggests are overtaken, while WeCom is not carrying them out. */
 export const cuedAndIdle = (db: Queryable, among: string[] | null) =>

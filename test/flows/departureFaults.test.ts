@@ -143,6 +143,32 @@ describe('a departure in which something goes wrong', () => {
   );
 
   it(
+    'ends a transfer that WeCom dropped without a trace, once an admin has moved the customer',
+    inWorld({ ...corpOf(1), policy: { timing: { poll: '1s' } } }, async (world) => {
+      const {
+        sim,
+        fixture: [customer],
+      } = world;
+      const batch = await resignAndSend(world, 1);
+      const [{ receiver }] = sim.transfers();
+      const heir = receiver === 'rep01' ? 'rep02' : 'rep01';
+      sim.resign(receiver, { silent: true });
+      sim.rehire(receiver, { silent: true });
+      sim.completeTakeovers({ silent: true });
+      await world.advance(3 * DAY);
+      await world.untilCounts(batch, { manual: 1 });
+      assert.deepEqual(await problemsOf(world, batch), ['no_record']);
+
+      sim.consoleTransfer({ customer, from: 'leaver', to: heir }, { silent: true });
+      await world.untilCounts(batch, { cancelled: 1 });
+      await until(
+        'the move is recorded',
+        async () => (await world.get(`/v1/customers/${customer}`)).owners.join() === heir,
+      );
+    }),
+  );
+
+  it(
     'goes to a person when the receiver is disabled after sending',
     inWorld(corpOf(1, 1), async (world) => {
       const batch = await resignAndSend(world, 1);

@@ -122,7 +122,14 @@ async function againstWeComsOwners(
     ...relations.map(({ customer, userid }) => ({ subject: customer, owner: useridKey(userid) })),
     ...sim.allGroups().map(({ id, owner }) => ({ subject: id, owner: useridKey(owner) })),
   ];
-  const underReview = new Set(await subjectsUnderReview(db));
+  // Once the receiver has left, WeCom no longer tells how a transfer ended, so a person has been asked.
+  const undecidable = transfers.filter(
+    ({ state, problem }) => state === 'manual' && problem === 'receiver_left_after_sending',
+  );
+  const underReview = new Set([
+    ...(await subjectsUnderReview(db)),
+    ...undecidable.map(({ subject }) => subject),
+  ]);
   const lacking = (one: typeof theirs, other: typeof theirs) => {
     const present = new Set(other.map(({ subject, owner }) => keyOf(subject, owner)));
     return one
@@ -137,17 +144,8 @@ async function againstWeComsOwners(
       .filter((each) => isOpen(each) || ['dismissed', 'customer_left'].includes(each.problem ?? ''))
       .map(({ subject, giver }) => keyOf(subject, giver)),
   );
-  // Two givers sent the customer to one receiver, who then left. WeCom no longer tells whose transfer went through.
-  const beforeAPerson = transfers.filter(
-    ({ problem, state }) => state === 'manual' && problem === 'receiver_left_after_sending',
-  );
-  const undecidable = [
-    ...groupBy(beforeAPerson, ({ subject, receiver }) => keyOf(subject, receiver)).values(),
-  ]
-    .flatMap((alike) => (alike.length > 1 ? alike : []))
-    .map(({ subject, giver }) => ({ subject, owner: giver }));
   return [
-    { rule: 'we show an owner that WeCom does not', subjects: lacking(owners, [...theirs, ...undecidable]) },
+    { rule: 'we show an owner that WeCom does not', subjects: lacking(owners, theirs) },
     { rule: 'WeCom shows an owner that we do not', subjects: lacking(theirs, owners) },
     {
       rule: "a leaver's customer is in no transfer",
