@@ -45,9 +45,11 @@ const handOverAndRollBack: Act = async (campaign) => {
 
 const rollBackDepartures: Act = async (campaign) => {
   for (const { id } of await campaign.list('/v1/batches?kind=departure')) {
-    if (!(await campaign.ask('POST', `/v1/batches/${id}/rollback`))) continue;
-    campaign.did('rollback');
-    await sleep(campaign.between(0, 3000));
+    if (await campaign.ask('POST', `/v1/batches/${id}/rollback`)) {
+      campaign.did('rollback');
+      await sleep(campaign.between(0, 3000));
+    }
+    // Also after a refusal, which is what the repeat of a rollback gets when its first reply was lost.
     await campaign.ask('POST', `/v1/batches/${id}/approve`);
   }
 };
