@@ -124,7 +124,11 @@ export const customersOwnedBy = (db: Queryable, memberId: number, among: string[
     sql`select customer_id from relations where member_id = ${memberId} and customer_id = any(${among}::text[])`,
   );
 
-/** As `useridKey`s. */
-export const ownersOf = (db: Queryable, customer: string) =>
+/** As `useridKey`s: the customer's owners, and those to whom another giver's transfer may have brought them by now. */
+export const explainedFollowers = (db: Queryable, customer: string, giverId: number) =>
   db.column<string>(sql`
-    select lower(userid) from relations join members m on m.id = member_id where customer_id = ${customer}`);
+    select lower(userid) from members where id in (
+      select member_id from relations where customer_id = ${customer}
+      union all
+      select a.receiver_id from transfers t join attempts a on a.transfer_id = t.id
+       where t.customer_id = ${customer} and t.giver_id <> ${giverId} and a.ended_at is null and a.sent_at is not null)`);

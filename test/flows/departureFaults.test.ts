@@ -1,5 +1,7 @@
 import assert from 'node:assert/strict';
 import { DAY, HOUR } from '../../src/domain/clock.js';
+import { cancelOvertaken } from '../../src/operations/transfers/overtaken.js';
+import { cuedAndIdle } from '../../src/store/transfers.js';
 import {
   RESIGNED_RESULT,
   RESIGNED_TRANSFER,
@@ -166,6 +168,39 @@ describe('a departure in which something goes wrong', () => {
         async () => (await world.get(`/v1/customers/${customer}`)).owners.join() === heir,
       );
     }),
+  );
+
+  it(
+    "does not take the receiver of another leaver's transfer for a sign that an admin moved the customer",
+    inWorld(
+      {
+        corp(sim) {
+          const [customer] = team(sim, { customers: 1 });
+          sim.addMember('second');
+          sim.shareCustomer(customer, 'second');
+          return customer;
+        },
+        simulator: { unknowns: { refusedReturnToUnassigned: false } },
+      },
+      async (world) => {
+        const { sim, services, fixture: customer } = world;
+        await world.patch('/v1/members/second', { accepting: false });
+        const refused = await resignAndSend(world, 1);
+        sim.refuse(customer);
+        await world.untilCounts(refused, { manual: 1 });
+        const sent = await resignAndSend(world, 1, 'second');
+        await until(
+          'its missing row is noticed',
+          async () => (await cuedAndIdle(services.db, null)).length === 1,
+        );
+
+        sim.completeTakeovers({ silent: true });
+        await cancelOvertaken(services, null);
+        assert.deepEqual(await problemsOf(world, refused), ['customer_refused']);
+        await world.advance(2 * HOUR);
+        await world.untilCounts(sent, { completed: 1 });
+      },
+    ),
   );
 
   it(

@@ -9,7 +9,7 @@ import { distinct, groupBy, idsOf } from '../../domain/sets.js';
 import type { Transfer } from '../../domain/transfer.js';
 import { ADD_WAY, PARALLEL_READS, useridKey } from '../../domain/wecomRules.js';
 import { pairsOfTransfers } from '../../store/attempts.js';
-import { ownersOf } from '../../store/facts.js';
+import { explainedFollowers } from '../../store/facts.js';
 import { getMember, lockMembers } from '../../store/members.js';
 import { cuedAndIdle } from '../../store/transfers.js';
 import { isUnreadable } from '../../wecom/api.js';
@@ -65,9 +65,9 @@ async function fateOf(
     const followers = (await wecom.getCustomer(subject))?.followers ?? [];
     if (route === 'on_job' && followers.some(({ userid }) => useridKey(userid) === useridKey(giver.userid)))
       return null;
-    const owners = await ownersOf(db, subject);
+    const explained = await explainedFollowers(db, subject, giver.id);
     const hasHeir = followers.some(
-      ({ userid, addWay }) => addWay === ADD_WAY.assigned && !owners.includes(useridKey(userid)),
+      ({ userid, addWay }) => addWay === ADD_WAY.assigned && !explained.includes(useridKey(userid)),
     );
     if (hasHeir) return 'moved_elsewhere';
     // The unassigned list can skip a row, so a leaver's relation needs WeCom's own word that it is gone.
