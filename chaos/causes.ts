@@ -15,19 +15,25 @@ const atWeCom = ({ sim }: Campaign, { subject }: Stored) =>
 const weComSaid = ({ sim }: Campaign, { subject }: Stored, errcode?: number) =>
   sim.calls().some(({ itemErrcodes }) => errcode !== undefined && itemErrcodes[subject] === errcode);
 
-/** WeCom will never finish it, or never tell how it ended, because a party to it is gone. */
+/** WeCom will never finish it, or never tell how it ended, because a party to it or its result row is gone. */
 export function isLeftHanging(campaign: Campaign, transfer: Stored): boolean {
   const { subject, giver, receivers } = transfer;
-  const { hangsWhenCustomerDeletedGiver, hangsWhenPartyLeaves, resultsExpire } =
-    campaign.sim.settings().unknowns;
+  const { unknowns, resultRetentionMs } = campaign.sim.settings();
+  const { hangsWhenCustomerDeletedGiver, hangsWhenPartyLeaves, resultsExpire } = unknowns;
   const outcomes = atWeCom(campaign, transfer).map(({ outcome }) => outcome);
   const hangs =
     (hangsWhenCustomerDeletedGiver && campaign.planted(['customer deleted the giver'], subject)) ||
     (hangsWhenPartyLeaves && campaign.planted(['receiver left'], giver));
   const hasFailed = outcomes.includes('refused') || outcomes.includes('receiver_full');
+  // The followers prove nothing where the receiver may have had the customer already.
+  const isPastProof =
+    campaign.corp.shared.includes(subject) &&
+    atWeCom(campaign, transfer).some(
+      (each) => each.giver === giver && each.settledAt && each.settledAt + resultRetentionMs < Date.now(),
+    );
   return (
     (hangs && outcomes.includes('waiting')) ||
-    (resultsExpire && hasFailed) ||
+    (resultsExpire && (hasFailed || isPastProof)) ||
     campaign.planted(LEAVING, ...receivers)
   );
 }

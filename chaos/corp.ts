@@ -75,5 +75,5 @@ export function buildCorp(sim: Simulator, size: number) {
     pacing: { shardSize: 3 + share(0.01), perReceiver: '0s', perGiver: '100ms', window: 'always' },
     timing: { poll: `${POLL_MS}ms`, undo: '1s', claim: '3s' },
   };
-  return { staff, leavers, caps, policy, share };
+  return { staff, leavers, shared, caps, policy, share };
 }
