@@ -16,15 +16,16 @@ const { seeds, size } = program
   .opts();
 stopClustersOnSignal();
 
-/** Only its own rule counts, since any other failure might have come without the sabotage. */
-async function seedThatCatches(safeguard: Safeguard): Promise<number | null> {
+/** Only its own rules count, since any other failure might have come without the sabotage. */
+async function firstCatch(safeguard: Safeguard): Promise<string | null> {
   const folder = await copyWithout(BUILT, safeguard);
   try {
     for (const seed of seeds) {
       const { violations, dataDir } = await runSeed({ seed, size, dist: join(folder, 'dist') });
       await rm(dataDir, { recursive: true, force: true });
       const rules = violations.map(({ rule }) => rule);
-      if (rules.includes(safeguard.rule)) return seed;
+      const own = rules.find((rule) => safeguard.rules.includes(rule));
+      if (own) return `caught by seed ${seed}: ${own}`;
       console.log(`${safeguard.name}: seed ${seed} found ${rules.join('; ') || 'nothing'}`);
     }
     return null;
@@ -36,8 +37,8 @@ async function seedThatCatches(safeguard: Safeguard): Promise<number | null> {
 let missed = 0;
 for (const safeguard of SAFEGUARDS) {
   if (program.args.length > 0 && !program.args.includes(safeguard.name)) continue;
-  const seed = await seedThatCatches(safeguard);
-  if (seed === null) missed++;
-  console.log(`${safeguard.name}: ${seed === null ? 'MISSED' : `caught by seed ${seed}: ${safeguard.rule}`}`);
+  const caught = await firstCatch(safeguard);
+  if (!caught) missed++;
+  console.log(`${safeguard.name}: ${caught ?? 'MISSED'}`);
 }
 process.exit(missed > 0 ? 1 : 0);

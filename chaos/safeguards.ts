@@ -9,7 +9,7 @@ export interface Safeguard {
   file: string;
   intact: string;
   broken: string;
-  rule: string;
+  rules: string[];
 }
 
 export const SAFEGUARDS: Safeguard[] = [
@@ -18,49 +18,53 @@ export const SAFEGUARDS: Safeguard[] = [
     file: 'operations/confirming/results.js',
     intact: 'if (seen.doneAt.some(isNew))',
     broken: 'if (rows.length > 0)',
-    rule: 'a transfer is completed that WeCom did not carry out',
+    rules: ['a transfer is completed that WeCom did not carry out'],
   },
   {
     name: 'a-lost-reply-is-no-failure',
     file: 'operations/sending/answers.js',
     intact: "if (action === 'unknown')",
     broken: "if (action === 'unknown') action = 'redecide'; if (false)",
-    rule: 'a second receiver was tried while WeCom was still carrying out the first',
+    rules: [
+      'a second receiver was tried while WeCom was still carrying out the first',
+      'a transfer went to a person without a lasting cause',
+      "a cap was exceeded on WeCom's side",
+    ],
   },
   {
     name: 'holdings-count-against-the-cap',
     file: 'operations/deciding/assign.js',
     intact: 'return { situation, ...decide(',
     broken: 'for (const { load } of situation.members) load.holding = 0; return { situation, ...decide(',
-    rule: "a cap was exceeded on WeCom's side",
+    rules: ["a cap was exceeded on WeCom's side"],
   },
   {
     name: 'a-callback-is-stored-before-its-answer',
     file: 'operations/events.js',
     intact: 'await store(event);',
     broken: 'setTimeout(() => store(event).catch(() => {}), 5000);',
-    rule: 'an acknowledged callback was not stored',
+    rules: ['an acknowledged callback was not stored'],
   },
   {
     name: 'an-inherited-customer-is-not-new',
     file: 'operations/corp/arrival.js',
     intact: 'export const isNew = (standing, relations, relation) =>',
     broken: 'export const isNew = (standing, relations, relation) => true ||',
-    rule: 'a customer was announced as new who is not',
+    rules: ['a customer was announced as new who is not'],
   },
   {
     name: 'a-passing-fault-is-waited-out',
     file: 'operations/sending/answers.js',
     intact: "if (action === 'unknown')",
     broken: "if (['unknown', 'retry'].includes(action)) action = 'human'; if (false)",
-    rule: 'a transfer went to a person without a lasting cause',
+    rules: ['a transfer went to a person without a lasting cause'],
   },
   {
     name: 'a-failure-releases-its-reservation',
     file: 'operations/transfers/move.js',
     intact: 'await endOpenAttempts(',
     broken: "to === 'manual' || await endOpenAttempts(",
-    rule: 'a reservation outlives its transfer, or differs from its target',
+    rules: ['a reservation outlives its transfer, or differs from its target'],
   },
 ];
 
