@@ -46,6 +46,7 @@ const CORP = `
      '2027-03-09T03:05Z', null, '[]', 'system', '2027-03-09T03:00Z'),
     ('in_service', 'on_job', 2, 3, 'in-service/ann/2', null, 'consent', '2027-03-12T04:00Z', null, '周五前回电',
      '[{"subject":"wm2","problem":{"code":"not_givers"}}]', 'ann', '2027-03-10T03:00Z');
+  update batches set first_sent_at = '2027-03-09T03:06Z' where id = 1;
   insert into transfers (batch_id, giver_id, customer_id, route, state, receiver_id, named_receiver_id, basis,
                          problem, waiting_for, pooled_at, deadline, closed_at, created_at) values
     (1, 5, 'wm1', 'resigned', 'completed', 2, null, '${RANKED}', null, null, null, null, '2027-03-09T16:30Z', now()),

@@ -41,6 +41,8 @@ describe('a departure', () => {
         assert.deepEqual(tally(sim.transfers(), 'receiver'), { 123: 3, stays: 3 });
         assert.equal((await world.get('/v1/members/123')).status, 'active');
         assert.equal((await world.get('/v1/members/00123')).status, 'departed');
+        const { departures } = await world.get('/v1/overview');
+        assert.equal(departures.filter(({ firstSentAt }) => firstSentAt).length, 2);
         assert.deepEqual(await world.list('/v1/reviews'), []);
       },
     ),
