@@ -36,16 +36,17 @@ export interface Wake {
   subjectId: number;
 }
 
-/** Wake-ups of children and of the inbox come in floods, so each has a lane in which it holds up no other. */
+/** Wake-ups of children, confirmations and the inbox come in floods, so each has a lane in which it holds up no other. */
 const LANE_CONDITIONS = {
   transfer: sql`target = 'transfer'`,
   inbox: sql`target = 'inbox'`,
-  others: sql`target not in ('transfer', 'inbox')`,
+  confirmation: sql`target = 'confirmation'`,
+  others: sql`target not in ('transfer', 'inbox', 'confirmation')`,
 };
 export type Lane = keyof typeof LANE_CONDITIONS;
 
 export const laneFor = (target: WakeTarget): Lane =>
-  target === 'transfer' || target === 'inbox' ? target : 'others';
+  target === 'transfer' || target === 'inbox' || target === 'confirmation' ? target : 'others';
 
 /** A leased row comes back by itself if its relay dies before deleting it. */
 export const leaseWakes = (db: Queryable, lane: Lane, limit: number, leaseMs: number) =>
