@@ -23,6 +23,7 @@ export async function wake(
 /** After a change that any running workflow may have been waiting for, such as a new policy. */
 export async function wakeAllOpen(tx: Transaction): Promise<void> {
   tx.wroteOutbox('batch');
+  tx.wroteOutbox('confirmation');
   await tx.run(sql`
     insert into outbox (target, subject_id)
     select 'batch', id from batches where finished_at is null

@@ -50,10 +50,13 @@ async function newcomersAmong({ db }: Services, readings: MemberReading[]): Prom
  * Until WeCom's event links the two, a changed userid looks like a new member, who has none of their caps, leave
  * or load. So a newcomer receives nothing at first if a member of the same name has gone missing.
  */
-async function save(services: Services, own: MemberReading[], readAt: Date): Promise<void> {
-  if (own.length === 0) return;
+async function save(
+  services: Services,
+  own: MemberReading[],
+  newcomers: MemberReading[],
+  readAt: Date,
+): Promise<void> {
   const { db } = services;
-  const newcomers = await newcomersAmong(services, own);
   const names = newcomers.flatMap(({ name }) => name ?? []);
   const namesakes = names.length > 0 ? await presentMembersCalled(db, names, useridsOf(own)) : [];
   const readings = [...own, ...(await askFor(services, namesakes))];
@@ -99,7 +102,7 @@ async function refreshMembers(services: Services, departments: Department[]): Pr
 
   const changed = new Set((await changedUserids(db, readings)).map(useridKey));
   const news = readings.filter(({ userid }) => changed.has(useridKey(userid)));
-  await save(services, news, readAt);
+  if (news.length > 0) await save(services, news, await newcomersAmong(services, news), readAt);
 }
 
 export async function refreshTags({ db, wecom }: Services): Promise<void> {
@@ -125,8 +128,10 @@ export async function readMembers(
   const { db, wecom, clock } = services;
   const readAt = clock.now();
   const readings = await askFor(services, userids);
-  const needsScope = scope || (await newcomersAmong(services, readings)).length > 0;
-  await save(services, needsScope ? withScope(readings, await wecom.listServingMembers()) : readings, readAt);
+  const newcomers = await newcomersAmong(services, readings);
+  const needsScope = scope || newcomers.length > 0;
+  const scoped = needsScope ? withScope(readings, await wecom.listServingMembers()) : readings;
+  await save(services, scoped, newcomers, readAt);
 
   const stored = await findMembers(db, userids);
   return readings.flatMap(({ userid }) => stored.get(useridKey(userid)) ?? []);
