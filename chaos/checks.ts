@@ -12,7 +12,7 @@ import {
 import { RECEIVER_MISHAPS } from './ambushes.js';
 import type { Campaign } from './campaign.js';
 import { explainsManual, isAtRest } from './causes.js';
-import { eventsNeverLookedAt, isOpen, pairsWithOpenWork, requestedBatches } from './records.js';
+import { eventsNeverLookedAt, giversWithOpenWork, isOpen, requestedBatches } from './records.js';
 import { storedEventIds, storedTransfers } from './records.js';
 
 const violations = (found: Record<string, Iterable<string>>): Violation[] =>
@@ -133,15 +133,15 @@ const BOUND_TO_WORK: string[] = [
 
 export async function workflowsAmiss(campaign: Campaign): Promise<Violation[]> {
   const open = (await storedTransfers(campaign)).filter(isOpen);
-  const pairs = await pairsWithOpenWork(campaign);
+  const givers = await giversWithOpenWork(campaign);
   const childOf = ({ batchWorkflowId, subject }) => workflowIds.transfer(batchWorkflowId, subject);
-  const confirmationOf = ({ giver, receiver, route }) => workflowIds.confirmation(giver, receiver, route);
+  const confirmationOf = ({ giver }) => workflowIds.confirmation(giver);
   const needed = [
     ...open.map(({ batchWorkflowId }) => batchWorkflowId),
     ...open.filter(({ kind, state }) => kind === 'customer' && state !== 'pending').map(childOf),
-    ...pairs.filter(({ isLive }) => isLive).map(confirmationOf),
+    ...givers.filter(({ isLive }) => isLive).map(confirmationOf),
   ];
-  const allowed = new Set([...needed, ...open.map(childOf), ...pairs.map(confirmationOf)]);
+  const allowed = new Set([...needed, ...open.map(childOf), ...givers.map(confirmationOf)]);
 
   const running = new Set<string>();
   const query = "ExecutionStatus = 'Running'";

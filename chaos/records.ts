@@ -56,12 +56,12 @@ export const requestedBatches = ({ cluster }: Campaign) =>
   cluster.db.column<number>(sql`select id from batches where route = 'on_job'`);
 
 /** `isLive`: WeCom may still carry something out. */
-export const pairsWithOpenWork = ({ cluster }: Campaign) =>
-  cluster.db.rows<{ giver: string; receiver: string; route: 'resigned' | 'on_job'; isLive: boolean }>(sql`
-    select giver.userid as giver, receiver.userid as receiver, p.route, bool_or(a.ended_at is null) as is_live
+export const giversWithOpenWork = ({ cluster }: Campaign) =>
+  cluster.db.rows<{ giver: string; isLive: boolean }>(sql`
+    select giver.userid as giver, bool_or(a.ended_at is null) as is_live
       from pairs p join attempts a on a.pair_id = p.id join transfers t on t.id = a.transfer_id
-      join members giver on giver.id = p.giver_id join members receiver on receiver.id = p.receiver_id
-     where t.closed_at is null group by 1, 2, 3`);
+      join members giver on giver.id = p.giver_id
+     where t.closed_at is null group by 1`);
 
 /** The campaign's only write. It stands for the 48 hours that a separate process cannot be made to skip. */
 export const bringDeadlinesForward = ({ cluster }: Campaign, ids: number[]) =>

@@ -102,6 +102,9 @@ create table pairs (
   receiver_id int not null references members,
   route       text not null,
   read_at     timestamptz,
+  -- Reads that have failed in a row, and when the next is made.
+  failures    int not null default 0,
+  retry_at    timestamptz,
   unique (giver_id, receiver_id, route)
 );
 

@@ -26,8 +26,7 @@ create table outbox (
 ) with (autovacuum_vacuum_scale_factor = 0, autovacuum_vacuum_threshold = 2000);
 create index outbox_children on outbox (available_at) where target = 'transfer';
 create index outbox_inbox on outbox (available_at) where target = 'inbox';
-create index outbox_confirmations on outbox (available_at) where target = 'confirmation';
-create index outbox_others on outbox (available_at) where target not in ('transfer', 'inbox', 'confirmation');
+create index outbox_others on outbox (available_at) where target not in ('transfer', 'inbox');
 
 -- Its row lock is taken last and held to the commit, so feed ids become visible in order.
 create table feed_counter (

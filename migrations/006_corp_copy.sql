@@ -85,8 +85,8 @@ begin
   loop
     update attempts set pair_id = reference.new_id where pair_id = reference.old_id;
     delete from pairs where id = reference.old_id;
-    insert into outbox (target, subject_id) values ('confirmation', reference.new_id);
   end loop;
+  insert into outbox (target, subject_id) values ('confirmation', kept);
 
   for reference in
     select conrelid::regclass as source, attname from pg_constraint

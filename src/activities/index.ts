@@ -3,7 +3,7 @@ import { ApplicationFailure, heartbeat } from '@temporalio/activity';
 import type { Client } from '@temporalio/client';
 import { expireIfUnanswered } from '../operations/batches.js';
 import { confirmGroups } from '../operations/confirming/groups.js';
-import { confirmPair } from '../operations/confirming/pairs.js';
+import { confirmCustomers } from '../operations/confirming/polling.js';
 import { assignLeaversCustomers, assignReceivers } from '../operations/deciding/assign.js';
 import { deadlineReached, handToOperator, readTransfer } from '../operations/executions/child.js';
 import {
@@ -32,7 +32,7 @@ const operationsWith = (temporal: Client, taskQueue: string) => ({
   ...{ assignReceivers, assignLeaversCustomers, sendDueCustomers, sendDueGroups, expireIfUnanswered },
   ...{ batchProgress, nextChildren, childrenStarted, rollBackUnsent, retryBySignal },
   ...{ readTransfer, deadlineReached, handToOperator },
-  ...{ confirmPair, confirmGroups, processInbox, deliverFeed, sendNotices },
+  ...{ confirmCustomers, confirmGroups, processInbox, deliverFeed, sendNotices },
   ...{ watchCorp, pruneWorkingTables, reviewOverduePool, ...reconciliationSteps },
   reviveWorkflows: (services: Services) => reviveWorkflows(services, executionsIn(temporal, taskQueue)),
 });
@@ -49,7 +49,7 @@ export type Activities = {
 };
 
 /** What an input may name, and each line of its log then carries. */
-type Subject = Partial<Record<'batchId' | 'transferId' | 'pairId', number>>;
+type Subject = Partial<Record<'batchId' | 'transferId' | 'giverId', number>>;
 
 export function createActivities(services: Services, temporal: Client, taskQueue: string): Activities {
   const operations: Record<string, (services: Services, input: never) => Promise<unknown>> = operationsWith(
@@ -59,8 +59,8 @@ export function createActivities(services: Services, temporal: Client, taskQueue
   const activities = Object.entries(operations).map(([name, operation]) => [
     name,
     async (input?: Subject) => {
-      const { batchId, transferId, pairId } = input ?? {};
-      const own = { ...services, log: services.log.child({ batchId, transferId, pairId }) };
+      const { batchId, transferId, giverId } = input ?? {};
+      const own = { ...services, log: services.log.child({ batchId, transferId, giverId }) };
       const heartbeats = setInterval(heartbeat, HEARTBEAT_MS);
       try {
         return await operation(own, input as never);

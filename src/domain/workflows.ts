@@ -1,7 +1,7 @@
 /** The names by which workflows are started, signalled and found. Workflow code imports this file. */
 import { INBOX_LANES } from './cue.js';
 import type { State } from './states.js';
-import type { BatchKind, Route } from './transfer.js';
+import type { BatchKind } from './transfer.js';
 
 export const PARENT_WORKFLOWS = {
   departure: 'departure',
@@ -42,7 +42,7 @@ export const searchAttributePairs = (attributes: Attributes) =>
 export const initialSearchAttributes = (attributes: Attributes) =>
   searchAttributePairs(attributes).flatMap(({ key, value }) => (value === null ? [] : { key, value }));
 
-/** What an outbox row can wake. `inbox` names a lane, `notices` and `schedules` nothing, and any other a row. */
+/** What an outbox row can wake. `inbox` names a lane, `confirmation` a giver, `notices` and `schedules` nothing, and any other a row. */
 export type WakeTarget =
   'inbox' | 'batch' | 'transfer' | 'confirmation' | 'reconciliation' | 'webhook' | 'notices' | 'schedules';
 
@@ -50,8 +50,7 @@ export const workflowIds = {
   batch: (kind: BatchKind, giver: string, batchId: number) =>
     `${kind.replace('_', '-')}/${giver}/${String(batchId)}`,
   transfer: (batchWorkflowId: string, customer: string) => `${batchWorkflowId}/${customer}`,
-  confirmation: (giver: string, receiver: string, route: Route) =>
-    `confirmation/${giver}/${receiver}/${route.replace('_', '-')}`,
+  confirmation: (giver: string) => `confirmation/${giver}`,
   reconciliation: (id: number) => `reconciliation/${String(id)}`,
   webhook: (id: number) => `webhook/${String(id)}`,
   inbox: (lane: number) => (lane === INBOX_LANES.members ? 'inbox/members' : 'inbox/customers'),

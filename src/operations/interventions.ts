@@ -10,11 +10,12 @@ import { isFinal } from '../domain/states.js';
 import type { Batch, Transfer } from '../domain/transfer.js';
 import { PARALLEL_READS, TAKEOVER_DELAY_MS } from '../domain/wecomRules.js';
 import { problemText } from '../messages/transfer.js';
-import { liveAttemptsOfTransfers, pairsOfTransfers, type Attempt } from '../store/attempts.js';
+import { liveAttemptsOfTransfers, type Attempt } from '../store/attempts.js';
 import { audit } from '../store/audit.js';
 import { getBatch } from '../store/batches.js';
 import type { Transaction } from '../store/database.js';
 import { getMember, lockMembers } from '../store/members.js';
+import { pairsOfTransfers } from '../store/pairs.js';
 import { currentPolicy } from '../store/policies.js';
 import { closeReviews } from '../store/reviews.js';
 import { getTransfers, putInPool, startAfresh } from '../store/transfers.js';
@@ -81,7 +82,10 @@ async function askWeCom(services: Services, transfers: Transfer[]): Promise<Unse
     await settleByOwner(services, await getMember(services.db, giverId), own);
   }
   const pairIds = await pairsOfTransfers(services.db, idsOf(open));
-  const reads = await pMap(pairIds, (pairId) => readPair(services, pairId), { concurrency: PARALLEL_READS });
+  const policy = await currentPolicy(services.db);
+  const reads = await pMap(pairIds, (pairId) => readPair(services, pairId, policy), {
+    concurrency: PARALLEL_READS,
+  });
   return {
     waiting: reads.flatMap(({ waiting }) => waiting),
     unreadable: reads.flatMap(({ unreadable }) => unreadable),

@@ -5,7 +5,7 @@ import pMap from 'p-map';
 import { MINUTE, SECOND } from '../domain/clock.js';
 import { INBOX_GATHERS_MS } from '../domain/cue.js';
 import { distinct, groupBy, idsOf } from '../domain/sets.js';
-import { initialSearchAttributes, SIGNALS, WORKFLOWS } from '../domain/workflows.js';
+import { initialSearchAttributes, SIGNALS } from '../domain/workflows.js';
 import { addressesOf, type Address } from '../operations/executions/addresses.js';
 import type { Services } from '../operations/services.js';
 import { deleteWakes, laneFor, leaseWakes, postponeWakes, type Lane, type Wake } from '../store/outbox.js';
@@ -18,13 +18,9 @@ import { registerSchedules, registerSearchAttributes } from './schedules.js';
 const LANES: Record<Lane, { rowsPerLease: number; parallelSignals: number; restMs: number }> = {
   transfer: { rowsPerLease: 100, parallelSignals: 2, restMs: 0 },
   inbox: { rowsPerLease: 5000, parallelSignals: 2, restMs: INBOX_GATHERS_MS },
-  confirmation: { rowsPerLease: 5000, parallelSignals: 8, restMs: 0 },
   others: { rowsPerLease: 5000, parallelSignals: 16, restMs: 0 },
 };
 const SIGNAL_TIMEOUT_MS = 5 * SECOND;
-
-/** Confirmations can be thousands, so they queue after all else (3) but the children (5). */
-const BEHIND_SENDING = { priorityKey: 4 };
 
 /** A row whose relay died comes back after this. One that is delivered twice does no harm. */
 const LEASE_MS = 10 * SECOND;
@@ -51,7 +47,6 @@ export function startRelay(
         signal: SIGNALS.wake,
         args: start.input ? [start.input] : [],
         staticSummary: start.summary,
-        priority: start.type === WORKFLOWS.confirmation ? BEHIND_SENDING : undefined,
         typedSearchAttributes: initialSearchAttributes(start.attributes ?? {}),
       });
       return;
@@ -137,7 +132,6 @@ export function startRelay(
   const lanes = {
     others: runLane('others'),
     inbox: runLane('inbox'),
-    confirmation: runLane('confirmation'),
     transfer: runLane('transfer'),
   };
   db.onOutboxWritten((target) => lanes[laneFor(target)].interrupt());

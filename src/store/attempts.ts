@@ -1,5 +1,5 @@
 import sql, { type Sql } from 'sql-template-tag';
-import type { Pair, ResultSummary, SentAttempt } from '../domain/attempt.js';
+import type { ResultSummary, SentAttempt } from '../domain/attempt.js';
 import type { Route } from '../domain/transfer.js';
 import type { ItemOutcome } from '../wecom/api.js';
 import { json, type Queryable, type Transaction } from './database.js';
@@ -116,30 +116,6 @@ export const rivalAttempts = (db: Queryable, transferIds: number[]) =>
       join attempts rival on rival.transfer_id = other.id and rival.sent_at is not null
      where t.id = any(${transferIds}::bigint[]) and coalesce(rival.ended_at >= own.sent_at, true)`);
 
-export async function ensurePair(
-  tx: Transaction,
-  { giverId, receiverId, route }: Omit<Pair, 'id' | 'readAt'>,
-) {
-  const pair = sql`giver_id = ${giverId} and receiver_id = ${receiverId} and route = ${route}`;
-  const { id } = await tx.one<{ id: number }>(sql`
-    with made as (
-      insert into pairs (giver_id, receiver_id, route) select ${giverId}, ${receiverId}, ${route}
-       where not exists (select from pairs where ${pair}) returning id
-    )
-    select id from made union all select id from pairs where ${pair}`);
-  return id;
-}
-
-export const findPair = (db: Queryable, id: number) =>
-  db.first<Pair>(sql`select id, giver_id, receiver_id, route, read_at from pairs where id = ${id}`);
-
-export const markPairRead = (tx: Transaction, id: number, readAt: Date) =>
-  tx.run(sql`update pairs set read_at = greatest(read_at, ${readAt}) where id = ${id}`);
-
-export const pairsOfTransfers = (db: Queryable, transferIds: number[]) =>
-  db.column<number>(sql`
-    select distinct pair_id from attempts where transfer_id = any(${transferIds}::bigint[]) and pair_id is not null`);
-
 export interface TransferCue {
   customer: string | null;
   /** Either party. It narrows the cue only where no customer is named. */
@@ -167,12 +143,10 @@ const cuedAttempts = (cues: TransferCue[]) => sql`
 export const attemptsCuedBy = (db: Queryable, cues: TransferCue[]) =>
   db.rows<{ id: number; giverId: number; failed: boolean | null }>(cuedAttempts(cues));
 
-/** Returns the pairs to wake. */
 export const markCued = (tx: Transaction, ids: number[], failedIds: number[], now: Date) =>
-  tx.column<number>(sql`
+  tx.run(sql`
     update attempts set cued_at = ${now}, failure_cued = failure_cued or id = any(${failedIds}::bigint[])
-     where id = any(${ids}::bigint[]) and pair_id is not null and outcome is distinct from 'completed'
-    returning pair_id`);
+     where id = any(${ids}::bigint[]) and pair_id is not null and outcome is distinct from 'completed'`);
 
 export async function countClaims(
   db: Queryable,

@@ -1,9 +1,10 @@
 /** What the workflows need to know of the stored state, and which of them should be running. */
 import sql, { type Sql } from 'sql-template-tag';
 import type { State } from '../domain/states.js';
-import type { BatchKind, Route } from '../domain/transfer.js';
+import type { BatchKind } from '../domain/transfer.js';
 import type { WakeTarget } from '../domain/workflows.js';
 import { json, type Queryable, type Transaction } from './database.js';
+import { LIVE_CONFIRMATIONS } from './pairs.js';
 import { undecided } from './transfers.js';
 
 export interface ChildRow {
@@ -88,13 +89,12 @@ export const batchAddresses = (db: Queryable, ids: number[]) =>
       from batches b join members giver on giver.id = b.giver_id left join members receiver on receiver.id = b.receiver_id
      where b.id = any(${ids}::bigint[])`);
 
-export const pairAddresses = (db: Queryable, ids: number[]) =>
-  db.rows<{ id: number; giver: string; receiver: string; route: Route; shouldRun: boolean }>(sql`
-    select p.id, giver.userid as giver, receiver.userid as receiver, p.route,
-           exists (select from attempts a join transfers t on t.id = a.transfer_id
-                    where a.pair_id = p.id and a.outcome is distinct from 'completed' and t.closed_at is null) as should_run
-      from pairs p join members giver on giver.id = p.giver_id join members receiver on receiver.id = p.receiver_id
-     where p.id = any(${ids}::int[])`);
+export const confirmationAddresses = (db: Queryable, giverIds: number[]) =>
+  db.rows<{ id: number; giver: string; shouldRun: boolean }>(sql`
+    select m.id, m.userid as giver,
+           exists (select from pairs p join attempts a on a.pair_id = p.id join transfers t on t.id = a.transfer_id
+                    where p.giver_id = m.id and a.outcome is distinct from 'completed' and t.closed_at is null) as should_run
+      from members m where m.id = any(${giverIds}::int[])`);
 
 /** What has work to do and no wake-up on its way. */
 export const expectedExecutions = (db: Queryable) =>
@@ -102,7 +102,7 @@ export const expectedExecutions = (db: Queryable) =>
     select 'batch' as target, id as subject_id from batches where finished_at is null
     union select 'batch', batch_id from transfers where child = 'wanted'
     union select 'transfer', id from transfers where closed_at is null and child = 'started'
-    union select 'confirmation', pair_id from attempts where ended_at is null and pair_id is not null
+    union ${LIVE_CONFIRMATIONS}
     union select 'inbox', lane from inbox where processed_at is null
     union select 'notices', 0 where exists (select from notices where settled_at is null)
     except select target, subject_id from outbox`);

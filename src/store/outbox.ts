@@ -1,6 +1,7 @@
 import sql from 'sql-template-tag';
 import type { WakeTarget } from '../domain/workflows.js';
 import type { Queryable, Transaction } from './database.js';
+import { LIVE_CONFIRMATIONS } from './pairs.js';
 
 /** The subject of a target that exists once. */
 export const SINGLETON = [0];
@@ -23,12 +24,10 @@ export async function wake(
 /** After a change that any running workflow may have been waiting for, such as a new policy. */
 export async function wakeAllOpen(tx: Transaction): Promise<void> {
   tx.wroteOutbox('batch');
-  tx.wroteOutbox('confirmation');
   await tx.run(sql`
     insert into outbox (target, subject_id)
     select 'batch', id from batches where finished_at is null
-    union all
-    select distinct 'confirmation', pair_id from attempts where ended_at is null and pair_id is not null`);
+    union all ${LIVE_CONFIRMATIONS}`);
 }
 
 export interface Wake {
@@ -37,17 +36,16 @@ export interface Wake {
   subjectId: number;
 }
 
-/** Wake-ups of children, confirmations and the inbox come in floods, so each has a lane in which it holds up no other. */
+/** Wake-ups of children and of the inbox come in floods, so each has a lane in which it holds up no other. */
 const LANE_CONDITIONS = {
   transfer: sql`target = 'transfer'`,
   inbox: sql`target = 'inbox'`,
-  confirmation: sql`target = 'confirmation'`,
-  others: sql`target not in ('transfer', 'inbox', 'confirmation')`,
+  others: sql`target not in ('transfer', 'inbox')`,
 };
 export type Lane = keyof typeof LANE_CONDITIONS;
 
 export const laneFor = (target: WakeTarget): Lane =>
-  target === 'transfer' || target === 'inbox' || target === 'confirmation' ? target : 'others';
+  target === 'transfer' || target === 'inbox' ? target : 'others';
 
 /** A leased row comes back by itself if its relay dies before deleting it. */
 export const leaseWakes = (db: Queryable, lane: Lane, limit: number, leaseMs: number) =>

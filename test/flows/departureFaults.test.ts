@@ -204,6 +204,25 @@ describe('a departure in which something goes wrong', () => {
   );
 
   it(
+    "confirms one receiver's transfers while the results of another cannot be read",
+    inWorld(corpOf(2), async (world) => {
+      const { sim } = world;
+      const batch = await resignAndSend(world, 2);
+      const mend = sim.before(RESIGNED_RESULT, ({ body }: any) => {
+        if (body.takeover_userid === 'rep01')
+          sim.addFault({ kind: 'errcode', errcode: -1, endpoint: RESIGNED_RESULT, times: 1 });
+      });
+      sim.completeTakeovers();
+      await world.untilCounts(batch, { completed: 1, initiated: 1 });
+      await until('the failed read is put off', () =>
+        world.logLines.some((line) => line.includes('results was put off')),
+      );
+      mend();
+      await world.untilCounts(batch, { completed: 2 });
+    }),
+  );
+
+  it(
     'goes to a person when the receiver is disabled after sending',
     inWorld(corpOf(1, 1), async (world) => {
       const batch = await resignAndSend(world, 1);

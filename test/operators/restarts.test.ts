@@ -17,7 +17,7 @@ describe('terminating, resetting and starting again', () => {
       await until('the parent is done with it', () =>
         world.db.run(sql`select from transfers where child = 'started'`),
       );
-      const ids = [batch.workflowId, transfer.workflowId, 'confirmation/leaver/rep01/resigned'];
+      const ids = [batch.workflowId, transfer.workflowId, 'confirmation/leaver'];
       for (const id of ids)
         await until(`${id} is terminated`, () =>
           temporal.workflow

@@ -1,83 +1,19 @@
-/** The confirmation of one giver, receiver and route. Events only make it look sooner. */
-import { after, DAY, earliest, latest, MINUTE, msBetween } from '../../domain/clock.js';
+/** One read of WeCom's results for a giver, a receiver and a route, and what follows from it. */
+import { msBetween } from '../../domain/clock.js';
 import { durationMs, type Policy } from '../../domain/policy.js';
-import { distinct, groupBy } from '../../domain/sets.js';
-import type { Due } from '../../domain/workflows.js';
-import {
-  findPair,
-  markPairRead,
-  markWaiting,
-  sentAttemptsOfPair,
-  type Attempt,
-} from '../../store/attempts.js';
+import { groupBy } from '../../domain/sets.js';
+import { markWaiting, sentAttemptsOfPair, type Attempt } from '../../store/attempts.js';
 import { getMember, lockMembers } from '../../store/members.js';
-import { currentPolicy } from '../../store/policies.js';
+import { findPair, markPairRead } from '../../store/pairs.js';
 import { getTransfers } from '../../store/transfers.js';
-import { WeComError, type TransferResult } from '../../wecom/api.js';
-import { msUntil, nextLook } from '../backoff.js';
+import type { TransferResult } from '../../wecom/api.js';
 import { leaseMs } from '../sending/shards.js';
 import type { Services } from '../services.js';
 import { completeAttempts } from '../transfers/complete.js';
 import { handToAPerson, suspendReceiver } from '../transfers/fail.js';
-import { moveTransfers } from '../transfers/move.js';
 import { takenOverByFollowers } from './followers.js';
 import { findingOf, readResults, summarize, type Finding } from './results.js';
 import { settleSilence, transferIdsOf, unchangedSince, type Look } from './silence.js';
-
-/** A row may trail its event, so a cue is followed up for this long. */
-const CUE_LASTS_MS = 2 * MINUTE;
-
-/** A burst of events shares its reads. */
-const READ_GAP_MS = 500;
-
-export async function confirmPair(services: Services, { pairId }: { pairId: number }): Promise<Due> {
-  const { db, clock } = services;
-  const policy = await currentPolicy(db);
-  const dueInMs = async () => {
-    const [pair, attempts] = await Promise.all([findPair(db, pairId), sentAttemptsOfPair(db, pairId)]);
-    return msUntil(
-      earliest(attempts.map((attempt) => nextReadFor(attempt, pair?.readAt ?? null, policy))),
-      clock.now(),
-    );
-  };
-  const inMs = await dueInMs();
-  if (inMs !== 0) return { inMs };
-  await readPair(services, pairId).catch(async (error: unknown) => {
-    if (error instanceof WeComError) await handOverLongOverdue(services, pairId);
-    throw error;
-  });
-  return { inMs: await dueInMs() };
-}
-
-function nextReadFor(attempt: Attempt, readAt: Date | null, policy: Policy): Date | null {
-  const { live, state, calledAt, cuedAt, deadline } = attempt;
-  if (cuedAt && (!readAt || cuedAt >= readAt)) return readAt ? after(readAt, READ_GAP_MS) : cuedAt;
-  if (!live) return null;
-  const lastLook = latest(calledAt, readAt);
-  const pollMs = durationMs(policy.timing.poll);
-  return earliest([
-    after(lastLook, pollMs),
-    cuedAt && msBetween(cuedAt, lastLook) < CUE_LASTS_MS ? nextLook(cuedAt, lastLook, pollMs) : null,
-    state === 'initiated' ? deadline : null,
-  ]);
-}
-
-/** A failed read says nothing of a transfer, but one that keeps failing must not hide it for ever. */
-async function handOverLongOverdue({ db, clock }: Services, pairId: number): Promise<void> {
-  await db.transaction(async (tx) => {
-    await lockMembers(tx, distinct([(await findPair(tx, pairId))?.giverId]));
-    const now = clock.now();
-    const overdue = (await sentAttemptsOfPair(tx, pairId)).filter(
-      ({ live, state, deadline }) => live && state === 'initiated' && deadline && after(deadline, DAY) <= now,
-    );
-    await moveTransfers(
-      tx,
-      transferIdsOf(overdue),
-      { to: 'manual', problem: { code: 'results_unreadable' } },
-      now,
-    );
-  });
-}
 
 /** Transfers of which WeCom's last word is not known. */
 export interface Unsettled {
@@ -89,9 +25,9 @@ export interface Unsettled {
 const NONE: Unsettled = { waiting: [], unreadable: [] };
 
 /** Reads WeCom now and acts on it. */
-export async function readPair(services: Services, pairId: number): Promise<Unsettled> {
+export async function readPair(services: Services, pairId: number, policy: Policy): Promise<Unsettled> {
   const { db, clock, log } = services;
-  const [pair, policy] = await Promise.all([findPair(db, pairId), currentPolicy(db)]);
+  const pair = await findPair(db, pairId);
   if (!pair) return NONE;
   const [giver, receiver] = await Promise.all([getMember(db, pair.giverId), getMember(db, pair.receiverId)]);
   const readAt = clock.now();
@@ -133,7 +69,7 @@ export async function readPair(services: Services, pairId: number): Promise<Unse
     for (const result of ['done', 'refused', 'receiver_full'] as const) {
       const ended = (found.get(result) ?? []).filter(({ live }) => live || result === 'done');
       for (const [batchId, alike] of groupBy(ended, (attempt) => attempt.batchId)) {
-        log.info({ batchId, transferIds: transferIdsOf(alike), result }, 'WeCom has a result');
+        log.info({ pairId, batchId, transferIds: transferIdsOf(alike), result }, 'WeCom has a result');
       }
     }
     return {

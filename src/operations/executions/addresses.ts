@@ -2,7 +2,7 @@
 import type { BatchKind } from '../../domain/transfer.js';
 import { PARENT_WORKFLOWS, WORKFLOWS, workflowIds } from '../../domain/workflows.js';
 import type { Attributes, TransferView, WakeTarget } from '../../domain/workflows.js';
-import { batchAddresses, childrenOf, pairAddresses } from '../../store/executions.js';
+import { batchAddresses, childrenOf, confirmationAddresses } from '../../store/executions.js';
 import { runningReconciliationIds } from '../reconciliation/index.js';
 import type { Services } from '../services.js';
 import { childOf } from './child.js';
@@ -46,17 +46,12 @@ const RESOLVERS: Record<WorkflowTarget, Resolver> = {
       return { subjectId: transferId, workflowId, view };
     }),
   confirmation: async ({ db }, ids) =>
-    (await pairAddresses(db, ids)).map(({ id, giver, receiver, route, shouldRun }) => {
-      const summary = `Confirms what \`${giver}\` sent to \`${receiver}\``;
-      const start = {
-        type: WORKFLOWS.confirmation,
-        input: { pairId: id },
-        summary,
-        attributes: { giver, receiver },
-      };
+    (await confirmationAddresses(db, ids)).map(({ id, giver, shouldRun }) => {
+      const summary = `Confirms what \`${giver}\` sent`;
+      const start = { type: WORKFLOWS.confirmation, input: { giverId: id }, summary, attributes: { giver } };
       return {
         subjectId: id,
-        workflowId: workflowIds.confirmation(giver, receiver, route),
+        workflowId: workflowIds.confirmation(giver),
         start: shouldRun ? start : undefined,
       };
     }),

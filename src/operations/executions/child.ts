@@ -1,7 +1,6 @@
 /** What a customer's workflow asks, which is nothing when all goes well. */
 import { TEMPORAL_OPERATOR } from '../../domain/actor.js';
 import { workflowIds, type Child, type TransferView } from '../../domain/workflows.js';
-import { pairsOfTransfers } from '../../store/attempts.js';
 import { audit } from '../../store/audit.js';
 import { childrenOf, type ChildRow } from '../../store/executions.js';
 import { lockMembers } from '../../store/members.js';
@@ -36,9 +35,10 @@ export async function readTransfer(
 
 /** Time proves nothing, so the confirmation reads WeCom once more, for all whose deadline has come. */
 export async function deadlineReached(services: Services, input: TransferId): Promise<TransferView | null> {
-  await services.db.transaction(async (tx) =>
-    wake(tx, 'confirmation', await pairsOfTransfers(tx, [input.transferId])),
-  );
+  await services.db.transaction(async (tx) => {
+    const transfer = await findTransfer(tx, input.transferId);
+    if (transfer) await wake(tx, 'confirmation', [transfer.giverId]);
+  });
   return readTransfer(services, input);
 }
 

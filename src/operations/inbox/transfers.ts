@@ -28,8 +28,10 @@ export async function cueConfirmations({ db, clock }: Services, events: StoredEv
   const attempts = cues.length > 0 ? await attemptsCuedBy(db, cues) : [];
   if (attempts.length === 0) return;
   await db.transaction(async (tx) => {
-    await lockMembers(tx, distinct(attempts.map(({ giverId }) => giverId)));
+    const giverIds = distinct(attempts.map(({ giverId }) => giverId));
+    await lockMembers(tx, giverIds);
     const failed = attempts.filter((attempt) => attempt.failed);
-    await wake(tx, 'confirmation', await markCued(tx, idsOf(attempts), idsOf(failed), clock.now()));
+    await markCued(tx, idsOf(attempts), idsOf(failed), clock.now());
+    await wake(tx, 'confirmation', giverIds);
   });
 }

@@ -1,8 +1,8 @@
 import { durationMs } from '../../domain/policy.js';
 import type { BatchInput } from '../../domain/workflows.js';
-import { ensurePair } from '../../store/attempts.js';
 import { lockMembers } from '../../store/members.js';
 import { wake } from '../../store/outbox.js';
+import { ensurePair, hasLiveAttempts } from '../../store/pairs.js';
 import { saveOldResults } from '../../store/queues.js';
 import { readResults, summarize } from '../confirming/results.js';
 import type { Services } from '../services.js';
@@ -33,9 +33,16 @@ const customers: Carrier = {
   },
 
   async watch(tx, { queue, giver, policy }) {
-    const pairId = await ensurePair(tx, { ...queue, giverId: giver.id });
-    await wake(tx, 'confirmation', [pairId], Math.min(CONFIRMATION_DELAY_MS, durationMs(policy.timing.poll)));
-    return pairId;
+    // One that is at work already looks again within a poll, and finds this shard then.
+    if (!(await hasLiveAttempts(tx, giver.id))) {
+      await wake(
+        tx,
+        'confirmation',
+        [giver.id],
+        Math.min(CONFIRMATION_DELAY_MS, durationMs(policy.timing.poll)),
+      );
+    }
+    return ensurePair(tx, { ...queue, giverId: giver.id });
   },
 
   call: ({ wecom }, { batch, queue, giver, receiver }, subjects) =>

@@ -8,9 +8,10 @@ import type { Member } from '../../domain/member.js';
 import { distinct, groupBy, idsOf } from '../../domain/sets.js';
 import type { Transfer } from '../../domain/transfer.js';
 import { ADD_WAY, PARALLEL_READS, useridKey } from '../../domain/wecomRules.js';
-import { pairsOfTransfers } from '../../store/attempts.js';
 import { explainedFollowers } from '../../store/facts.js';
 import { getMember, lockMembers } from '../../store/members.js';
+import { pairsOfTransfers } from '../../store/pairs.js';
+import { currentPolicy } from '../../store/policies.js';
 import { cuedAndIdle } from '../../store/transfers.js';
 import { isUnreadable } from '../../wecom/api.js';
 import { settleByOwner } from '../confirming/groups.js';
@@ -81,8 +82,9 @@ async function fateOf(
 async function cancel(services: Services, gone: [Transfer, ...Transfer[]], code: Fate) {
   const { db, clock } = services;
   const { giverId } = gone[0];
+  const policy = await currentPolicy(db);
   // It may be an earlier attempt of our own that took them.
-  for (const pairId of await pairsOfTransfers(db, idsOf(gone))) await readPair(services, pairId);
+  for (const pairId of await pairsOfTransfers(db, idsOf(gone))) await readPair(services, pairId, policy);
   await db.transaction(async (tx) => {
     await lockMembers(tx, [giverId]);
     const stillIdle = new Set(idsOf(await cuedAndIdle(tx, distinct(gone.map(({ subject }) => subject)))));
