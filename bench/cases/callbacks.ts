@@ -25,7 +25,8 @@ function sealedEvent({ env }: Stage) {
 }
 
 export async function callbacksAt(stage: Stage, perSecond: number, forSeconds: number) {
-  const agent = new Agent({ keepAlive: true, maxSockets: 64 });
+  // In turn, or a socket could lie idle and be used again just as the server closes it.
+  const agent = new Agent({ keepAlive: true, maxSockets: 64, scheduling: 'fifo' });
   const post = ({ path, body }: ReturnType<typeof sealedEvent>) =>
     new Promise((resolve, reject) =>
       request(stage.url + path, { method: 'POST', agent }, (response) =>

@@ -34,6 +34,7 @@ export async function departures({ company, leavers, customersEach }: Departures
       async () => (await count(`attempts where accepted_at is not null`)) === total,
       500,
     );
+    console.error(`All sent after ${seconds(sentAt - leftAt)}`);
     const delay = await inServiceDelay(stage, sim.customersOf('bystander')[0]);
     const callbacks = await callbacksAt(stage, 200, 10);
     const startedAt = await waitFor(
@@ -41,6 +42,7 @@ export async function departures({ company, leavers, customersEach }: Departures
       1000,
     );
 
+    console.error(`All children waiting after ${seconds(startedAt - leftAt)}`);
     sim.completeTakeovers();
     const ownedAt = await waitFor(async () => (await count(`transfers where closed_at is null`)) === 0, 500);
     const tailAt = await waitFor(async () => (await stage.running()) <= total * 0.13, 1000);

@@ -20,11 +20,14 @@ export function takeTurn(
   const debtors = debtorsOutside(tied, field).filter(isPeer);
   if (tied.length + debtors.length === 1) return next;
 
-  const totalWeight = weightOf(tied) + weightOf(debtors);
-  for (const debtor of debtors) debtor.credit += debtor.weight / totalWeight;
+  const turnPerWeight = 1 / (weightOf(tied) + weightOf(debtors));
+  for (const debtor of debtors) debtor.credit += debtor.weight * turnPerWeight;
+  let toBeat = -Infinity;
   for (const contender of tied) {
-    contender.credit += contender.weight / totalWeight;
-    if (contender.credit > next.credit + TIE) next = contender;
+    const credit = (contender.credit += contender.weight * turnPerWeight);
+    if (credit <= toBeat) continue;
+    next = contender;
+    toBeat = credit + TIE;
   }
   next.credit -= 1;
   return next;

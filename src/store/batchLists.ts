@@ -77,18 +77,23 @@ export interface WaitRow {
 /** The commonest wait first. */
 export const listBatchWaits = (db: Queryable, scope: Scope, batchIds: number[], now: Date) =>
   db.rows<WaitRow>(sql`
-    select b.id as batch_id, ${waitingFor(now)} as "for", count(*), min(${waitingUntil(now)}) as until
-      from transfers t join batches b on b.id = t.batch_id
-     where t.batch_id = any(${batchIds}::bigint[]) and t.state = 'pending' and ${transferWithin(scope)}
+    select b.id as batch_id, ${waitingFor(now)} as "for", sum(t.total)::int as count, min(${waitingUntil(now)}) as until
+      from (select batch_id, state, waiting_for, count(*) as total, min(claim_until) as claim_until,
+                   min(not_before) as not_before
+              from transfers t
+             where t.batch_id = any(${batchIds}::bigint[]) and t.state = 'pending' and ${transferWithin(scope)}
+             group by 1, 2, 3) t
+      join batches b on b.id = t.batch_id
      group by 1, 2 order by 3 desc, 2`);
 
 export const listBatchShares = (db: Queryable, scope: Scope, batchId: number) =>
   db.rows<{ memberId: number; member: string; name: string; count: number; completed: number }>(sql`
-    select m.id as member_id, m.userid as member, m.name, count(*),
-           count(*) filter (where t.state = 'completed') as completed
-      from transfers t join members m on m.id = ${ADDRESSEE}
-     where t.batch_id = ${batchId} and t.state <> 'cancelled' and ${transferWithin(scope)}
-     group by m.id order by count(*) desc, m.id`);
+    select member_id, m.userid as member, m.name, count, completed
+      from (select ${ADDRESSEE} as member_id, count(*), count(*) filter (where t.state = 'completed') as completed
+              from transfers t
+             where t.batch_id = ${batchId} and t.state <> 'cancelled' and ${transferWithin(scope)} group by 1) shares
+      join members m on m.id = member_id
+     order by count desc, m.id`);
 
 export async function skippedOf(db: Queryable, scope: Scope, batchId: number): Promise<Skipped[]> {
   const lists = await db.column<Skipped[]>(

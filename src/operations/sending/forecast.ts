@@ -61,6 +61,13 @@ export interface Share {
   dailyUsed: number;
 }
 
+const lastServed = ({ pace }: Share) => pace.lastReceivedAt?.getTime() ?? 0;
+
+function firstWithRoom(line: Set<Share>): Share | null {
+  for (const share of line) if (share.dailyUsed < share.dailyCap) return share;
+  return null;
+}
+
 /** Plays a batch's sending through, as if no other batch took a turn meanwhile. */
 export function forecastShards(
   from: Date,
@@ -68,18 +75,18 @@ export function forecastShards(
   shares: Share[],
   policy: Policy,
 ): { firstShardAt: Date | null; lastShardAt: Date | null } {
-  const waiting = shares.filter(({ dailyCap }) => dailyCap > 0).map((share) => ({ ...share }));
+  const waiting = new Set(
+    shares
+      .filter(({ count, dailyCap }) => count > 0 && dailyCap > 0)
+      .sort((a, b) => lastServed(a) - lastServed(b))
+      .map((share) => ({ ...share })),
+  );
   const giving = { lastGaveAt: giver.pace.lastGaveAt, dailyUsed: giver.dailyUsed };
-  const lastServed = ({ pace }: Share) => pace.lastReceivedAt?.getTime() ?? 0;
   const times: Date[] = [];
   let day = dayAround(from, policy.timeZone);
 
-  while (waiting.some(({ count }) => count > 0)) {
-    const withRoom = waiting.filter(({ count, dailyCap, dailyUsed }) => count > 0 && dailyUsed < dailyCap);
-    const next = withRoom.reduce<Share | null>(
-      (best, share) => (best && lastServed(best) <= lastServed(share) ? best : share),
-      null,
-    );
+  while (waiting.size > 0) {
+    const next = firstWithRoom(waiting);
     const hasRoom = next && giving.dailyUsed < giver.dailyCap;
     const at = hasRoom
       ? inWindow(pacedFrom(latest(from, day.from), giving, next.pace, policy), policy)
@@ -101,6 +108,9 @@ export function forecastShards(
     next.pace = { lastReceivedAt: at };
     giving.lastGaveAt = at;
     times.push(at);
+    // To the end of the line, or out of it.
+    waiting.delete(next);
+    if (next.count > 0) waiting.add(next);
   }
   return { firstShardAt: times[0] ?? null, lastShardAt: times.at(-1) ?? null };
 }
