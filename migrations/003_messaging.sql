@@ -24,9 +24,9 @@ create table outbox (
   created_at   timestamptz not null default now(),
   available_at timestamptz not null default now()
 ) with (autovacuum_vacuum_scale_factor = 0, autovacuum_vacuum_threshold = 2000);
+-- Children's wake-ups can be tens of thousands. All others together are few.
 create index outbox_children on outbox (available_at) where target = 'transfer';
-create index outbox_inbox on outbox (available_at) where target = 'inbox';
-create index outbox_others on outbox (available_at) where target not in ('transfer', 'inbox');
+create index outbox_others on outbox (available_at) where target <> 'transfer';
 
 -- Its row lock is taken last and held to the commit, so feed ids become visible in order.
 create table feed_counter (

@@ -8,16 +8,25 @@ import { distinct, groupBy, idsOf } from '../domain/sets.js';
 import { initialSearchAttributes, SIGNALS } from '../domain/workflows.js';
 import { addressesOf, type Address } from '../operations/executions/addresses.js';
 import type { Services } from '../operations/services.js';
-import { deleteWakes, laneFor, leaseWakes, postponeWakes, type Lane, type Wake } from '../store/outbox.js';
+import {
+  deleteWakes,
+  laneFor,
+  LANES,
+  leaseWakes,
+  postponeWakes,
+  type Lane,
+  type Wake,
+} from '../store/outbox.js';
 import { registerSchedules, registerSearchAttributes } from './schedules.js';
 
 /**
  * A signal is cheaper than the task that it causes. Children told any faster pile up on their worker's sticky
  * queue, time out there and are scheduled a second time, which slows the end of a large batch.
  */
-const LANES: Record<Lane, { rowsPerLease: number; parallelSignals: number; restMs: number }> = {
+const PACE: Record<Lane, { rowsPerLease: number; parallelSignals: number; restMs: number }> = {
   transfer: { rowsPerLease: 100, parallelSignals: 2, restMs: 0 },
   inbox: { rowsPerLease: 5000, parallelSignals: 2, restMs: INBOX_GATHERS_MS },
+  notices: { rowsPerLease: 5000, parallelSignals: 1, restMs: SECOND / 2 },
   others: { rowsPerLease: 5000, parallelSignals: 16, restMs: 0 },
 };
 const SIGNAL_TIMEOUT_MS = 5 * SECOND;
@@ -79,7 +88,7 @@ export function startRelay(
         distinct(wakes.map(({ subjectId }) => subjectId)),
       );
       const send = (address: Address) => attempt(address.subjectId, () => signal(address));
-      await pMap(addresses, send, { concurrency: LANES[lane].parallelSignals });
+      await pMap(addresses, send, { concurrency: PACE[lane].parallelSignals });
     }
     await deleteWakes(db, idsOf(wakes.filter(({ subjectId }) => !failed.has(subjectId))));
     if (failed.size === 0) return;
@@ -113,13 +122,11 @@ export function startRelay(
         const interrupted = new Promise((resolve) => (interrupt = () => resolve(undefined)));
         try {
           await register();
-          const wakes = await leaseWakes(db, lane, LANES[lane].rowsPerLease, LEASE_MS);
+          const wakes = await leaseWakes(db, lane, PACE[lane].rowsPerLease, LEASE_MS);
           await Promise.all(
             [...groupBy(wakes, ({ target }) => target).values()].map((alike) => deliver(lane, alike)),
           );
-          await (wakes.length === 0
-            ? Promise.race([interrupted, sleep(IDLE_MS)])
-            : sleep(LANES[lane].restMs));
+          await (wakes.length === 0 ? Promise.race([interrupted, sleep(IDLE_MS)]) : sleep(PACE[lane].restMs));
         } catch (error) {
           log.warn({ err: error }, 'The relay cannot reach PostgreSQL or Temporal');
           await sleep(AFTER_FAILURE_MS);
@@ -129,17 +136,13 @@ export function startRelay(
     return { finished: run(), interrupt: () => void interrupt() };
   }
 
-  const lanes = {
-    others: runLane('others'),
-    inbox: runLane('inbox'),
-    transfer: runLane('transfer'),
-  };
-  db.onOutboxWritten((target) => lanes[laneFor(target)].interrupt());
+  const lanes = new Map(LANES.map((lane) => [lane, runLane(lane)]));
+  db.onOutboxWritten((target) => lanes.get(laneFor(target))?.interrupt());
   return {
     async stop() {
       isStopping = true;
-      for (const lane of Object.values(lanes)) lane.interrupt();
-      await Promise.all(Object.values(lanes).map(({ finished }) => finished));
+      for (const lane of lanes.values()) lane.interrupt();
+      await Promise.all([...lanes.values()].map(({ finished }) => finished));
     },
   };
 }

@@ -36,16 +36,15 @@ export interface Wake {
   subjectId: number;
 }
 
-/** Wake-ups of children and of the inbox come in floods, so each has a lane in which it holds up no other. */
-const LANE_CONDITIONS = {
-  transfer: sql`target = 'transfer'`,
-  inbox: sql`target = 'inbox'`,
-  others: sql`target not in ('transfer', 'inbox')`,
-};
-export type Lane = keyof typeof LANE_CONDITIONS;
+/** These are woken in floods, so each has a lane in which it holds up no other. */
+const OWN_LANES = ['transfer', 'inbox', 'notices'] as const;
+export const LANES = [...OWN_LANES, 'others'] as const;
+export type Lane = (typeof LANES)[number];
 
-export const laneFor = (target: WakeTarget): Lane =>
-  target === 'transfer' || target === 'inbox' ? target : 'others';
+export const laneFor = (target: WakeTarget): Lane => OWN_LANES.find((lane) => lane === target) ?? 'others';
+
+const inLane = (lane: Lane) =>
+  lane === 'others' ? sql`target <> all(${OWN_LANES}::text[])` : sql`target = ${lane}`;
 
 /** A leased row comes back by itself if its relay dies before deleting it. */
 export const leaseWakes = (db: Queryable, lane: Lane, limit: number, leaseMs: number) =>
@@ -53,7 +52,7 @@ export const leaseWakes = (db: Queryable, lane: Lane, limit: number, leaseMs: nu
     update outbox set available_at = now() + ${leaseMs}::float8 * interval '1 millisecond'
      where id = any(array(
        select id from outbox
-        where ${LANE_CONDITIONS[lane]} and available_at <= now()
+        where ${inLane(lane)} and available_at <= now()
         order by available_at limit ${limit} for update skip locked))
     returning id, target, subject_id`);
 
