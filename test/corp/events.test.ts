@@ -137,6 +137,16 @@ describe('customers, from events', () => {
     });
   }
 
+  it('does not call a customer lost whom WeCom shows with an heir who has just left', async () => {
+    corp.sim.configure({ unknowns: { leaversStayReadable: true } });
+    corp.sim.resign('amy');
+    corp.sim.consoleTransfer({ customer: old, from: 'amy', to: 'bob' });
+    corp.sim.resign('bob');
+    await readMembers(corp.services, ['bob']);
+    await corp.deliver([corp.event({ type: 'customer.check', customer: old, notFollowedBy: 'amy' })]);
+    assert.deepEqual(await corp.feed(), ['customer.owner_changed amy>']);
+  });
+
   it('leaves both sides of an open transfer alone, and makes no call for the events of our own', async () => {
     await corp.handOver('customer', 'amy', 'bob', [old]);
     corp.sim.consoleTransfer({ customer: old, from: 'amy', to: 'bob' });

@@ -116,6 +116,14 @@ function ownersAfter(of: Case, moves: Move[]): Owner[] {
 
 const isKept = (owners: Owner[]) => owners.some(({ leftAt }) => leftAt === null);
 
+/** An admin gave the customer to somebody who has left since. That departure will bring them in again. */
+const isWithUnknownLeaver = ({ relations, followers, absent }: CustomerReading): boolean =>
+  relations.some(
+    (each) =>
+      !followers.some(({ relation }) => relation === each) &&
+      !absent.some(({ userid }) => useridKey(userid) === useridKey(each.userid)),
+  );
+
 function newsOf(of: Case, { from, to }: Move, owners: Owner[]): FeedEntry[] {
   const { reading, said, cause } = of;
   const customer = reading.standing.id;
@@ -126,7 +134,7 @@ function newsOf(of: Case, { from, to }: Move, owners: Owner[]): FeedEntry[] {
     return [{ type: 'customer.added', customer, toId: to.member.id, detail: { welcomeCode, state } }];
   }
   const transferred = from !== null && said.byTransfer(from);
-  if (!to && !transferred && !isKept(owners)) return [];
+  if (!to && !transferred && !isKept(owners) && !isWithUnknownLeaver(reading)) return [];
   // A receiver who followed the customer already gains no relation.
   const heir = to ?? (transferred ? (reading.followers.find(wasAssigned) ?? reading.followers[0]) : null);
   return [
@@ -150,7 +158,8 @@ function lossOrReturn({ reading, said, cause }: Case, moves: Move[], owners: Own
   }
   const ended = moves.flatMap(({ from }) => from ?? []);
   const fromId = ended[0]?.id ?? owners.toSorted((a, b) => (b.leftAt ?? 0) - (a.leftAt ?? 0))[0]?.memberId;
-  const isNews = !wasLost && fromId !== undefined && !ended.some(said.byTransfer);
+  const isNews =
+    !wasLost && fromId !== undefined && !ended.some(said.byTransfer) && !isWithUnknownLeaver(reading);
   if (!isNews || openTransfers.length > 0) return { lost: wasLost, feed: [], deferred: isNews };
   const gone: FeedEntry = { type: 'customer.lost', customer, fromId, detail: { cause } };
   return { lost: true, feed: [gone], deferred: false };
