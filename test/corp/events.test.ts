@@ -147,6 +147,23 @@ describe('customers, from events', () => {
     assert.deepEqual(await corp.feed(), ['customer.owner_changed amy>']);
   });
 
+  it("records one leaver's heir while another leaver's transfer of the same customer stays open", async () => {
+    const check = (notFollowedBy?: string) =>
+      corp.deliver([corp.event({ type: 'customer.check', customer: old, notFollowedBy })]);
+    corp.sim.shareCustomer(old, 'cat');
+    await corp.deliver();
+    await corp.handOver('customer', 'cat', 'bob', [old]);
+    for (const leaver of ['amy', 'cat']) corp.sim.resign(leaver);
+    corp.sim.consoleTransfer({ customer: old, from: 'amy', to: 'bob' });
+    await check('amy');
+    assert.deepEqual(await corp.owners(old), ['cat']);
+
+    await corp.db.run(sql`update transfers set receiver_id = null, named_receiver_id = null`);
+    await corp.db.run(sql`delete from attempts`);
+    await check();
+    assert.deepEqual(await corp.owners(old), ['bob', 'cat']);
+  });
+
   it('leaves both sides of an open transfer alone, and makes no call for the events of our own', async () => {
     await corp.handOver('customer', 'amy', 'bob', [old]);
     corp.sim.consoleTransfer({ customer: old, from: 'amy', to: 'bob' });

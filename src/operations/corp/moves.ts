@@ -11,6 +11,10 @@ export interface Move {
 
 export const wasAssigned = ({ relation }: Follower): boolean => relation.addWay === ADD_WAY.assigned;
 
+/** They were there already when another owner's end was recorded with no heir, so they are that heir. */
+const inheritedEarlier = ({ lastChange }: CustomerReading['standing'], { relation }: Follower): boolean =>
+  lastChange?.toId === null && relation.createdAt !== null && relation.createdAt.getTime() <= lastChange.at;
+
 /** WeCom leaves out of `follow_user`, without a word, whoever is not. */
 const isInSight = (member: Member) => member.status === 'active' && member.canServe;
 
@@ -41,7 +45,7 @@ export function movesOf(
   for (const to of gains.filter(wasAssigned)) {
     const from = losses.shift() ?? (giverIsAbsent ? undefined : unseen.shift()) ?? null;
     // It may have come from the giver, and is then one change of owner with them once the transfer has ended.
-    if (!from && giverIsAbsent) heldBack = true;
+    if (!from && giverIsAbsent && !inheritedEarlier(standing, to)) heldBack = true;
     else moves.push({ from, to });
   }
   for (const to of gains.filter((gain) => !wasAssigned(gain)))
