@@ -160,7 +160,9 @@ describe('customers, from events', () => {
 
     await corp.db.run(sql`update transfers set receiver_id = null, named_receiver_id = null`);
     await corp.db.run(sql`delete from attempts`);
-    await check();
+    const again = await check();
+    corp.pass(MINUTE);
+    await corp.deliver(again);
     assert.deepEqual(await corp.owners(old), ['bob', 'cat']);
   });
 
