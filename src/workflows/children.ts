@@ -1,5 +1,5 @@
 import { WorkflowExecutionAlreadyStartedError } from '@temporalio/common';
-import { sleep, startChild } from '@temporalio/workflow';
+import { CancellationScope, sleep, startChild } from '@temporalio/workflow';
 import { initialSearchAttributes, type BatchInput, type Child } from '../domain/workflows.js';
 import { customerTransfer } from './customerTransfer.js';
 import { startNewRun } from './repeat.js';
@@ -16,7 +16,8 @@ export async function startNextChildren(input: BatchInput): Promise<void> {
   if (children.length === 0) return;
   const earliestEnd = Date.now() + (1000 * children.length) / childrenPerSecond;
 
-  await Promise.all(children.map((child) => startOnce(input, child)));
+  // A start that is cancelled half-way never settles, and the parent would wait for it for ever.
+  await CancellationScope.nonCancellable(() => Promise.all(children.map((child) => startOnce(input, child))));
   const started = children.map(({ transferId, view }) => ({ transferId, version: view.version }));
   if (Date.now() < earliestEnd) await sleep(earliestEnd - Date.now(), { summary: 'Rate of children' });
 
