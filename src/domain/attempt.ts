@@ -8,7 +8,6 @@ export interface Pair {
   receiverId: number;
   route: Route;
   /** When the latest read of its results began. */
-  readAt: Date | null;
 }
 
 /** What WeCom's results said of one customer and pair. */

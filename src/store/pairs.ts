@@ -3,10 +3,7 @@ import sql from 'sql-template-tag';
 import type { Pair } from '../domain/attempt.js';
 import type { Queryable, Transaction } from './database.js';
 
-export async function ensurePair(
-  tx: Transaction,
-  { giverId, receiverId, route }: Omit<Pair, 'id' | 'readAt'>,
-) {
+export async function ensurePair(tx: Transaction, { giverId, receiverId, route }: Omit<Pair, 'id'>) {
   const pair = sql`giver_id = ${giverId} and receiver_id = ${receiverId} and route = ${route}`;
   const { id } = await tx.one<{ id: number }>(sql`
     with made as (
@@ -18,7 +15,7 @@ export async function ensurePair(
 }
 
 export const findPair = (db: Queryable, id: number) =>
-  db.first<Pair>(sql`select id, giver_id, receiver_id, route, read_at from pairs where id = ${id}`);
+  db.first<Pair>(sql`select id, giver_id, receiver_id, route from pairs where id = ${id}`);
 
 export const markPairRead = (tx: Transaction, id: number, readAt: Date) =>
   tx.run(
