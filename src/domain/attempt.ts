@@ -7,7 +7,6 @@ export interface Pair {
   giverId: number;
   receiverId: number;
   route: Route;
-  /** When the latest read of its results began. */
 }
 
 /** What WeCom's results said of one customer and pair. */
