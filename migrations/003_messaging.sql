@@ -100,3 +100,11 @@ create table idempotency_keys (
   primary key (actor, key)
 );
 create index idempotency_keys_created on idempotency_keys (created_at);
+
+-- The one batch that may start children in bulk, and until when if it does not hand the turn on.
+create table children_turn (
+  singleton boolean primary key default true check (singleton),
+  batch_id  bigint,
+  ends_at   timestamptz not null default 'epoch'
+);
+insert into children_turn default values;
