@@ -19,10 +19,10 @@ export interface CallbackKeys {
 
 /** Returns how many of the events were new. */
 export const receiveEvents = ({ db, clock }: Services, events: IncomingEvent[]): Promise<number> =>
-  db.transaction((tx) => storeEvents(tx, events, clock.now()));
+  storeEvents(db, events, clock.now());
 
 /**
- * One transaction at a time, shared by all the events that arrived during the previous one, so that a burst
+ * One statement at a time, shared by all the events that arrived during the previous one, so that a burst
  * costs few commits and one connection. Each caller's promise settles with the commit of its event.
  */
 function gathering(services: Services): (event: IncomingEvent) => Promise<unknown> {

@@ -15,14 +15,17 @@ export interface Queryable {
   run(statement: Sql): Promise<number>;
 }
 
-export interface Transaction extends Queryable {
-  /** Runs after the body and before the commit: the place for the lock that must be taken last. */
-  beforeCommit(step: () => Promise<void>): void;
-  /** Has the relay of this process look at the outbox as soon as the transaction commits. */
+export interface OutboxWriter extends Queryable {
+  /** Has the relay of this process look at the outbox as soon as what was written is committed. */
   wroteOutbox(target: WakeTarget): void;
 }
 
-export interface Database extends Queryable {
+export interface Transaction extends OutboxWriter {
+  /** Runs after the body and before the commit: the place for the lock that must be taken last. */
+  beforeCommit(step: () => Promise<void>): void;
+}
+
+export interface Database extends OutboxWriter {
   /** The body may run again after a deadlock, so it must do nothing but SQL and computing. */
   transaction<Result>(body: (tx: Transaction) => Promise<Result>): Promise<Result>;
   /** A consistent view that cannot write. */
@@ -84,6 +87,8 @@ export function openDatabase(options: {
   pool.on('error', () => undefined);
   const outboxListeners: ((target: WakeTarget) => void)[] = [];
 
+  const wroteOutbox = (target: WakeTarget) => outboxListeners.forEach((listener) => listener(target));
+
   async function within<Result>(begin: string, body: (db: Queryable) => Promise<Result>): Promise<Result> {
     const client = await pool.connect();
     let broken = false;
@@ -116,7 +121,7 @@ export function openDatabase(options: {
         for (const step of lastSteps) await step();
         return value;
       });
-      for (const listener of outboxListeners) woken.forEach((target) => listener(target));
+      for (const target of woken) wroteOutbox(target);
       return result;
     } catch (error) {
       const mayRunAgain =
@@ -130,6 +135,7 @@ export function openDatabase(options: {
     ...queryable(pool),
     transaction: (body) => transaction(body),
     snapshot: (body) => within('begin isolation level repeatable read read only', body),
+    wroteOutbox,
     onOutboxWritten: (listener) => outboxListeners.push(listener),
     pool,
     close: () => pool.end(),

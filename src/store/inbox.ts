@@ -1,21 +1,28 @@
 import { randomUUID } from 'node:crypto';
 import sql from 'sql-template-tag';
 import { laneOf, type Cue, type IncomingEvent, type StoredEvent } from '../domain/cue.js';
-import { json, type Queryable, type Transaction } from './database.js';
-import { wake } from './outbox.js';
+import { json, type OutboxWriter, type Queryable, type Transaction } from './database.js';
 
-/** Stores the events that are new, and wakes the inbox for them. Returns how many were. */
-export async function storeEvents(tx: Transaction, events: IncomingEvent[], now: Date): Promise<number> {
+/**
+ * Stores the events that are new, and wakes the inbox for them. Returns how many were. It is one statement, so
+ * that a callback waits for no transaction's round trips.
+ */
+export async function storeEvents(db: OutboxWriter, events: IncomingEvent[], now: Date): Promise<number> {
   if (events.length === 0) return 0;
   const rows = events.map((event) => ({ ...event, lane: laneOf(event.cue) }));
-  const lanes = await tx.column<number>(sql`
-    insert into inbox (source, event_id, cue, lane, occurred_at, received_at, not_before)
-    select source, id, cue, lane, "occurredAt", ${now}, ${now}
-      from jsonb_to_recordset(${json(rows)}::jsonb)
-           as (source text, id text, cue jsonb, lane smallint, "occurredAt" timestamptz)
-    on conflict do nothing returning lane`);
-  await wake(tx, 'inbox', lanes);
-  return lanes.length;
+  const { total } = await db.one<{ total: number }>(sql`
+    with stored as (
+      insert into inbox (source, event_id, cue, lane, occurred_at, received_at, not_before)
+      select source, id, cue, lane, "occurredAt", ${now}, ${now}
+        from jsonb_to_recordset(${json(rows)}::jsonb)
+             as (source text, id text, cue jsonb, lane smallint, "occurredAt" timestamptz)
+      on conflict do nothing returning lane
+    ), woken as (
+      insert into outbox (target, subject_id) select distinct 'inbox', lane from stored
+    )
+    select count(*) as total from stored`);
+  if (total > 0) db.wroteOutbox('inbox');
+  return total;
 }
 
 /** Asks the inbox to look at something again. */
