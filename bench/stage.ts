@@ -19,9 +19,12 @@ const pathTo = (file: string) => fileURLToPath(new URL(file, import.meta.url));
 
 export const COMMAND = pathTo('../dist/cli/main.js');
 
+const BASELINE = ['--import', 'tsx', pathTo('baseline/server.ts')];
+
 const CONTENDERS = {
   handover: [COMMAND, 'serve'],
-  baseline: ['--import', 'tsx', pathTo('baseline/server.ts')],
+  baseline: BASELINE,
+  equalBaseline: [...BASELINE, '--equal-cache'],
 };
 
 export interface StageOptions {

@@ -5,8 +5,11 @@ import { bundleWorkflowCode, DefaultLogger } from '@temporalio/worker';
 
 const inDist = (path) => fileURLToPath(new URL(`../dist/${path}`, import.meta.url));
 
+const workflowsPath = inDist('workflows/index.js');
 const { code } = await bundleWorkflowCode({
-  workflowsPath: inDist('workflows/index.js'),
+  workflowsPath,
+  // One copy for all executions, so no module there may keep state of its own.
+  preloadModules: [workflowsPath],
   logger: new DefaultLogger('WARN'),
 });
 await writeFile(inDist('workflows.bundle.js'), code);

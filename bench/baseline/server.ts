@@ -24,14 +24,16 @@ await db.query('insert into receivers (userid) select unnest($1::text[])', [
 ]);
 
 installRuntime(createLogger('warn'));
+const workflowsPath = fileURLToPath(new URL('workflows.ts', import.meta.url));
 const worker = await Worker.create({
   ...WORKER_TUNING,
   // The product's small cache would have these children, which are all at work at once, replay at every step.
-  maxCachedWorkflows: 2000,
+  ...(process.argv.includes('--equal-cache') ? {} : { maxCachedWorkflows: 2000 }),
   connection: await NativeConnection.connect(connection),
   namespace,
   taskQueue,
-  workflowsPath: fileURLToPath(new URL('workflows.ts', import.meta.url)),
+  workflowsPath,
+  bundlerOptions: { preloadModules: [workflowsPath] },
   activities: createActivities(db, wecom),
 });
 

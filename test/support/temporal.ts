@@ -5,12 +5,15 @@ import { registerSearchAttributes } from '../../src/runtime/schedules.js';
 import { testTemporal } from './servers.js';
 import { until } from './until.js';
 
+const workflowsPath = fileURLToPath(new URL('../../src/workflows/index.ts', import.meta.url));
+
 let bundle: Promise<{ code: string }> | undefined;
 
 /** Of the source as it stands, made once per run. */
 export const workflowBundle = () =>
   (bundle ??= bundleWorkflowCode({
-    workflowsPath: fileURLToPath(new URL('../../src/workflows/index.ts', import.meta.url)),
+    workflowsPath,
+    preloadModules: [workflowsPath],
     logger: new DefaultLogger('ERROR'),
   }));
 
