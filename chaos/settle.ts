@@ -12,6 +12,16 @@ const LONGEST_STAGE_MS = 20 * 60_000;
 
 export type Check = () => Promise<Violation[]>;
 
+/** WeCom carried these out and no longer shows it, so a person was asked. Their retry must put the owners right. */
+async function retryUnproven(campaign: Campaign): Promise<void> {
+  const done = campaign.sim.transfers().filter(({ outcome }) => outcome === 'done');
+  for (const { id, state, problem, subject, giver } of await storedTransfers(campaign)) {
+    if (state !== 'manual' || problem?.code !== 'no_record') continue;
+    if (done.some((each) => each.customer === subject && each.giver === giver))
+      await campaign.ask('POST', `/v1/transfers/${id}/retry`);
+  }
+}
+
 /** `patienceMs` is how long the product may get nothing done before what is still wrong counts. */
 export async function settle(campaign: Campaign, harm: Check, patienceMs: number) {
   const { sim, cluster } = campaign;
@@ -67,6 +77,7 @@ export async function settle(campaign: Campaign, harm: Check, patienceMs: number
         },
       ];
     }
+    await retryUnproven(campaign);
     const unsettled = [...(await work()), ...(await workflowsAmiss(campaign))];
     if (unsettled.length > 0) return unsettled;
     return checkInvariants({ db: cluster.db, sim, temporal: cluster.temporal, log: cluster.log() });

@@ -131,6 +131,45 @@ describe('what is never taken on trust', () => {
   );
 
   it(
+    'two takeovers by one receiver whose rows expired unread go to a person, whose retry puts the owners right',
+    inWorld(
+      {
+        simulator: { unknowns: { resultsExpire: true, oneTransferPerCustomer: false } },
+        corp: (sim) => {
+          const [customer] = team(sim, { customers: 1, colleagues: 1 });
+          sim.addMember('second');
+          sim.customerAdds('second', { customer, silent: true });
+          return customer;
+        },
+      },
+      async (world) => {
+        const { sim, fixture: customer } = world;
+        await world.patch('/v1/members/second', { accepting: false });
+        const batches = [await resignAndSend(world, 1), await resignAndSend(world, 1, 'second')];
+        const fault = sim.addFault({
+          kind: 'errcode',
+          errcode: -1,
+          endpoint: 'externalcontact/resigned/transfer_result',
+          times: 'always',
+        });
+        sim.completeTakeovers({ silent: true });
+        await world.advance(49 * HOUR);
+        sim.clearFaults(fault);
+        for (const batch of batches) await world.untilCounts(batch, { manual: 1 });
+
+        for (const { id } of await world.list('/v1/transfers?state=manual'))
+          await world.request('POST', `/v1/transfers/${id}/retry`, {});
+        for (const batch of batches) await world.untilCounts(batch, { cancelled: 1 });
+        await until(
+          'the receiver alone is the owner',
+          async () => (await world.get(`/v1/customers/${customer}`)).owners.join() === 'rep01',
+        );
+        assert.equal(sim.transfers().length, 2);
+      },
+    ),
+  );
+
+  it(
     "a customer whom two leavers share is not confirmed for one by the other's takeover",
     inWorld(
       {
