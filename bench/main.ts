@@ -11,7 +11,6 @@ const TENTH = { members: 200, relations: 100_000 };
 
 const CASES: Record<string, () => Promise<void>> = {
   comparison: () => comparison(1000),
-  'comparison-equal': () => comparison(1000, 'equalBaseline'),
   'comparison-small': () => comparison(100),
   callbacks,
   corp: () => corp(FULL),

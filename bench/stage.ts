@@ -19,12 +19,9 @@ const pathTo = (file: string) => fileURLToPath(new URL(file, import.meta.url));
 
 export const COMMAND = pathTo('../dist/cli/main.js');
 
-const BASELINE = ['--import', 'tsx', pathTo('baseline/server.ts')];
-
 const CONTENDERS = {
   handover: [COMMAND, 'serve'],
-  baseline: BASELINE,
-  equalBaseline: [...BASELINE, '--equal-cache'],
+  baseline: ['--import', 'tsx', pathTo('baseline/server.ts')],
 };
 
 export interface StageOptions {

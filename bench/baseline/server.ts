@@ -28,7 +28,7 @@ const workflowsPath = fileURLToPath(new URL('workflows.ts', import.meta.url));
 const worker = await Worker.create({
   ...WORKER_TUNING,
   // The product's small cache would have these children, which are all at work at once, replay at every step.
-  ...(process.argv.includes('--equal-cache') ? {} : { maxCachedWorkflows: 2000 }),
+  maxCachedWorkflows: 2000,
   connection: await NativeConnection.connect(connection),
   namespace,
   taskQueue,

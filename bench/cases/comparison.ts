@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import { groupBy } from '../../src/domain/sets.js';
 import { RESIGNED_RESULT, RESIGNED_TRANSFER } from '../../test/support/flows.js';
 import { median, report, SEED, waitFor, withSpread } from '../measure.js';
-import { onStage, type Stage, type StageOptions } from '../stage.js';
+import { onStage, type Stage } from '../stage.js';
 
 const RECEIVERS = 20;
 const SHARD_SIZE = 50;
@@ -25,14 +25,14 @@ async function historyEvents({ temporal }: Stage): Promise<number> {
   return events;
 }
 
-function runOnce(contender: NonNullable<StageOptions['contender']>, customers: number, seed: number) {
+function runOnce(contender: keyof typeof CONTENDERS, customers: number, seed: number) {
   const corp = (sim: Stage['sim']) => {
     for (let number = 0; number <= RECEIVERS; number++) sim.addMember(`rep${number}`);
     sim.addCustomers('rep0', customers);
   };
   return onStage({ contender, corp, simulator: { seed } }, async (stage) => {
     const { sim, count } = stage;
-    const { waiting, owned } = CONTENDERS[contender === 'handover' ? 'handover' : 'baseline'];
+    const { waiting, owned } = CONTENDERS[contender];
     const leftAt = Date.now();
     sim.resign('rep0');
     await waitFor(async () => (await count(waiting)) === customers, 100);
@@ -58,13 +58,11 @@ function runOnce(contender: NonNullable<StageOptions['contender']>, customers: n
   });
 }
 
-export async function comparison(customers: number, baseline: 'baseline' | 'equalBaseline' = 'baseline') {
+export async function comparison(customers: number) {
   const runs = { handover: [], baseline: [] };
   for (let run = 0; run < RUNS; run++) {
     for (const contender of ['handover', 'baseline'] as const) {
-      runs[contender].push(
-        await runOnce(contender === 'baseline' ? baseline : contender, customers, SEED + run),
-      );
+      runs[contender].push(await runOnce(contender, customers, SEED + run));
       console.error(contender, JSON.stringify(runs[contender].at(-1)));
     }
   }
