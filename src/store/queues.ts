@@ -24,13 +24,21 @@ const within = ({ batchId, receiverId, route, resend }: Queue) => sql`
   t.batch_id = ${batchId} and t.receiver_id = ${receiverId}
   and coalesce(a.route, t.route) = ${route} and a.resend = ${resend}`;
 
-/** Whoever has waited longest for a shard comes first. */
+/**
+ * Whoever has waited longest for a shard comes first. A pending transfer's attempt is unsent and says nothing
+ * that its own row does not, so a large batch is spared the join.
+ */
 export const queuesOf = (db: Queryable, batchId: number) =>
   db.rows<Queue>(sql`
     select queue.* from (
-      select t.batch_id, t.receiver_id, coalesce(a.route, t.route) as route, a.resend,
-             case when bool_and(t.not_before is not null) then min(t.not_before) end as not_before
-        from ${WAITING} where t.batch_id = ${batchId} group by 1, 2, 3, 4
+      select batch_id, receiver_id, route, resend,
+             case when bool_and(not_before is not null) then min(not_before) end as not_before
+        from (select batch_id, receiver_id, route, false as resend, not_before from transfers
+               where batch_id = ${batchId} and state = 'pending' and receiver_id is not null
+              union all
+              select t.batch_id, t.receiver_id, a.route, true, t.not_before from ${WAITING}
+               where t.batch_id = ${batchId} and t.state = 'initiated') waiting
+       group by 1, 2, 3, 4
     ) queue join members m on m.id = queue.receiver_id
     order by m.last_received_at nulls first, m.id`);
 
