@@ -80,7 +80,8 @@ export function unfoundedCompletions(sim: Simulator, transfers: TransferFacts[])
 }
 
 function againstWeComsRecord(sim: Simulator, transfers: TransferFacts[]): Violation[] {
-  const ours = movesIn(sim).filter(({ via }) => via === 'api');
+  // One that WeCom dropped moved nobody and left no trace, so if its reply was lost too it is rightly repeated.
+  const ours = movesIn(sim).filter(({ via, outcome }) => via === 'api' && outcome !== 'void');
   const attempts = groupBy(
     transfers.flatMap(({ subject, giver, sentTo }) =>
       sentTo.map((receiver) => keyOf(subject, giver, receiver)),
