@@ -132,3 +132,13 @@ export const explainedFollowers = (db: Queryable, customer: string, giverId: num
       union all
       select a.receiver_id from transfers t join attempts a on a.transfer_id = t.id
        where t.customer_id = ${customer} and t.giver_id <> ${giverId} and a.ended_at is null and a.sent_at is not null)`);
+
+/** Whether, since the transfer began, its customer has turned up with another leaver of whom we knew nothing. */
+export const hasUnforeseenLeaver = async (db: Queryable, transferId: number): Promise<boolean> =>
+  (await db.first(sql`
+    select from transfers t
+      join relations r on r.customer_id = t.customer_id and r.member_id <> t.giver_id and r.since > t.created_at
+      join members m on m.id = r.member_id and m.status = 'departed'
+     where t.id = ${transferId}
+       and not exists (select from owner_changes where customer_id = r.customer_id and to_id = r.member_id)`)) !==
+  undefined;

@@ -170,6 +170,30 @@ describe('what is never taken on trust', () => {
   );
 
   it(
+    'a waiting customer whom an admin hands to somebody who leaves at once goes on with that departure alone',
+    inWorld(
+      { corp: (sim) => team(sim, { customers: 1 }), policy: { departures: { mode: 'approve' } } },
+      async (world) => {
+        const {
+          sim,
+          fixture: [customer],
+        } = world;
+        sim.resign('leaver');
+        const first = await world.batchOf('leaver');
+        sim.consoleTransfer({ customer, from: 'leaver', to: 'rep02' }, { silent: true });
+        sim.resign('rep02');
+        await world.untilCounts(await world.batchOf('rep02'), { pending: 1 });
+        await world.watch();
+        await world.untilCounts(first, { cancelled: 1 });
+        await until(
+          'the heir alone is the owner',
+          async () => (await world.get(`/v1/customers/${customer}`)).owners.join() === 'rep02',
+        );
+      },
+    ),
+  );
+
+  it(
     "a customer whom two leavers share is not confirmed for one by the other's takeover",
     inWorld(
       {

@@ -8,7 +8,7 @@ import type { Member } from '../../domain/member.js';
 import { distinct, groupBy, idsOf } from '../../domain/sets.js';
 import type { Transfer } from '../../domain/transfer.js';
 import { ADD_WAY, PARALLEL_READS, useridKey } from '../../domain/wecomRules.js';
-import { explainedFollowers } from '../../store/facts.js';
+import { explainedFollowers, hasUnforeseenLeaver } from '../../store/facts.js';
 import { getMember, lockMembers } from '../../store/members.js';
 import { pairsOfTransfers } from '../../store/pairs.js';
 import { currentPolicy } from '../../store/policies.js';
@@ -59,7 +59,7 @@ export async function cancelOvertaken(services: Services, subjects: string[] | n
 
 async function fateOf(
   { db, wecom }: Services,
-  { subject, route, problem }: Transfer,
+  { id, subject, route, problem }: Transfer,
   giver: Member,
 ): Promise<Fate | null> {
   try {
@@ -70,7 +70,8 @@ async function fateOf(
     const hasHeir = followers.some(
       ({ userid, addWay }) => addWay === ADD_WAY.assigned && !explained.includes(useridKey(userid)),
     );
-    if (hasHeir) return 'moved_elsewhere';
+    // An heir who has left since shows among no followers, only in their own departure.
+    if (hasHeir || (await hasUnforeseenLeaver(db, id))) return 'moved_elsewhere';
     // The unassigned list can skip a row, so a leaver's relation needs WeCom's own word that it is gone.
     return route === 'on_job' || problem?.code === 'reported_gone' ? 'gone' : null;
   } catch (error) {
