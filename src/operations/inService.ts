@@ -1,5 +1,6 @@
 /** A hand-over that somebody asks for, of customers or of groups. */
 import type { Actor } from '../domain/actor.js';
+import type { Clock } from '../domain/clock.js';
 import type { HandoverRequest } from '../domain/handover.js';
 import type { Member } from '../domain/member.js';
 import { Refusal } from '../domain/refusal.js';
@@ -30,12 +31,14 @@ export const requestHandover = (
   request: HandoverRequest,
   key: IdempotencyKey | null,
 ): Promise<number> =>
-  db.transaction((tx) => createOnce(tx, key, () => startHandover(tx, actor, request, clock.now())));
+  db.transaction((tx) => createOnce(tx, key, () => startHandover(tx, actor, request, clock)));
 
-export async function startHandover(tx: Transaction, actor: Actor, request: HandoverRequest, now: Date) {
+export async function startHandover(tx: Transaction, actor: Actor, request: HandoverRequest, clock: Clock) {
   const named = await partiesOf(tx, request);
   // Under the lock, so that a departure either finds this batch or is found here.
   await lockMembers(tx, distinct([named.giver.id, named.receiver?.id]));
+  // After the wait for it, or the batch would seem older than what it has seen.
+  const now = clock.now();
   const giver = await getMember(tx, named.giver.id);
   const receiver = named.receiver && (await getMember(tx, named.receiver.id));
   if (giver.status === 'departed' || giver.status === 'missing') throw invalid('from', 'giver_has_left');

@@ -30,7 +30,7 @@ async function handOverAll(tx: Transaction, actor: Actor, id: number, verdict: A
   const outcomes: (number | Refusal)[] = [];
   for (const kind of (['customer', 'group'] as const).filter((each) => held[each] > 0)) {
     const request: HandoverRequest = { ...terms, kind, selection: { by: 'all' } };
-    outcomes.push(await startHandover(tx, actor, request, now).catch(refusalOf));
+    outcomes.push(await startHandover(tx, actor, request, { now: () => now }).catch(refusalOf));
   }
   const batchIds = outcomes.filter((outcome) => typeof outcome === 'number');
   if (batchIds.length === 0) throw refusalOf(outcomes[0]);
