@@ -18,8 +18,11 @@ export type Cue =
   | { type: 'relation.removed'; member: string; customer: string; byTransfer: boolean }
   /** The customer deleted the member. WeCom keeps the relation. */
   | { type: 'customer.left'; member: string; customer: string }
-  /** Our own cue: look at this customer again. WeCom has said that `notFollowedBy` does not follow them. */
-  | { type: 'customer.check'; customer: string; notFollowedBy?: string }
+  /**
+   * Our own cue: look at this customer again. WeCom has said that `notFollowedBy` does not follow them, and with
+   * `byTransfer` it has shown an heir.
+   */
+  | { type: 'customer.check'; customer: string; notFollowedBy?: string; byTransfer?: boolean }
   /** `member` may be either party. */
   | {
       type: 'transfer.initiated' | 'transfer.completed' | 'transfer.failed';

@@ -5,6 +5,7 @@ import { arrival } from '../../src/operations/corp/arrival.js';
 import { readMembers } from '../../src/operations/corp/directory.js';
 import { completeAttempts } from '../../src/operations/transfers/complete.js';
 import { cancelTransfers } from '../../src/operations/transfers/move.js';
+import { cancelOvertaken } from '../../src/operations/transfers/overtaken.js';
 import { erasePersonalData } from '../../src/store/erasure.js';
 import { eachWithCorp, GET_CUSTOMER, type Corp } from './fixture.js';
 
@@ -137,15 +138,21 @@ describe('customers, from events', () => {
     });
   }
 
-  it('does not call a customer lost whom WeCom shows with an heir who has just left', async () => {
-    corp.sim.configure({ unknowns: { leaversStayReadable: true } });
-    corp.sim.resign('amy');
-    corp.sim.consoleTransfer({ customer: old, from: 'amy', to: 'bob' });
-    corp.sim.resign('bob');
-    await readMembers(corp.services, ['bob']);
-    await corp.deliver([corp.event({ type: 'customer.check', customer: old, notFollowedBy: 'amy' })]);
-    assert.deepEqual(await corp.feed(), ['customer.owner_changed amy>']);
-  });
+  for (const leaversStayReadable of [true, false]) {
+    it(`does not call a customer lost whose heir has left and ${leaversStayReadable ? 'still shows' : 'is hidden'}`, async () => {
+      corp.sim.configure({ unknowns: { leaversStayReadable } });
+      await corp.handOver('customer', 'amy', 'cat', [old]);
+      corp.sim.consoleTransfer({ customer: old, from: 'amy', to: 'bob' });
+      await corp.db.run(sql`update transfers set cued = true`);
+      await cancelOvertaken(corp.services, null);
+      corp.sim.resign('bob');
+      await readMembers(corp.services, ['bob']);
+      await corp.deliver(
+        (await corp.db.column<any>(sql`select cue from inbox`)).map((cue) => corp.event(cue)),
+      );
+      assert.deepEqual(await corp.feed(), ['customer.owner_changed amy>']);
+    });
+  }
 
   it("records one leaver's heir while another leaver's transfer of the same customer stays open", async () => {
     const check = (notFollowedBy?: string) =>

@@ -42,11 +42,13 @@ function hearsay(events: CustomerEvent[]) {
   const inOrder = events.toSorted((a, b) => msBetween(b.occurredAt, a.occurredAt) || a.id - b.id);
   const about = (member: Member) => inOrder.filter(({ cue }) => memberOf(cue) === useridKey(member.userid));
   const cues = (member: Member) => about(member).map(({ cue }) => cue);
-  const byTransfer = (member: Member) =>
-    cues(member).some((cue) => cue.type === 'relation.removed' && cue.byTransfer);
+  const byTransfer = (member: Member) => cues(member).some((cue) => 'byTransfer' in cue && cue.byTransfer);
   return {
     about,
     byTransfer,
+    /** A check comes of a read that saw the heir, so only an event can be ahead of them. */
+    awaitsHeir: (member: Member) =>
+      cues(member).some((cue) => cue.type === 'relation.removed' && cue.byTransfer),
     additions: (member: Member) => cues(member).filter((cue) => cue.type === 'relation.added'),
     edited: (member: Member) => cues(member).some(({ type }) => type === 'relation.edited'),
     gone: (member: Member) =>
@@ -84,7 +86,7 @@ function patienceMs(of: Case, move: Move): number {
   const { reading, said } = of;
   const { from, to } = move;
   if (undoesLastTransfer(of, move)) return READ_LAG_MS;
-  if (from) return !to && said.byTransfer(from) && reading.followers.length === 0 ? READ_LAG_MS : 0;
+  if (from) return !to && said.awaitsHeir(from) && reading.followers.length === 0 ? READ_LAG_MS : 0;
   if (!to) return 0;
   const welcomeCodeIsDue = arrivesNew(of, to) && said.additions(to.member).length === 0;
   const giverMayLinger = wasAssigned(to) && reading.standing.owners.length > 0;
@@ -116,14 +118,6 @@ function ownersAfter(of: Case, moves: Move[]): Owner[] {
 
 const isKept = (owners: Owner[]) => owners.some(({ leftAt }) => leftAt === null);
 
-/** An admin gave the customer to somebody who has left since. That departure will bring them in again. */
-const isWithUnknownLeaver = ({ relations, followers, absent }: CustomerReading): boolean =>
-  relations.some(
-    (each) =>
-      !followers.some(({ relation }) => relation === each) &&
-      !absent.some(({ userid }) => useridKey(userid) === useridKey(each.userid)),
-  );
-
 function newsOf(of: Case, { from, to }: Move, owners: Owner[]): FeedEntry[] {
   const { reading, said, cause } = of;
   const customer = reading.standing.id;
@@ -134,7 +128,7 @@ function newsOf(of: Case, { from, to }: Move, owners: Owner[]): FeedEntry[] {
     return [{ type: 'customer.added', customer, toId: to.member.id, detail: { welcomeCode, state } }];
   }
   const transferred = from !== null && said.byTransfer(from);
-  if (!to && !transferred && !isKept(owners) && !isWithUnknownLeaver(reading)) return [];
+  if (!to && !transferred && !isKept(owners)) return [];
   // A receiver who followed the customer already gains no relation.
   const heir = to ?? (transferred ? (reading.followers.find(wasAssigned) ?? reading.followers[0]) : null);
   return [
@@ -158,8 +152,7 @@ function lossOrReturn({ reading, said, cause }: Case, moves: Move[], owners: Own
   }
   const ended = moves.flatMap(({ from }) => from ?? []);
   const fromId = ended[0]?.id ?? owners.toSorted((a, b) => (b.leftAt ?? 0) - (a.leftAt ?? 0))[0]?.memberId;
-  const isNews =
-    !wasLost && fromId !== undefined && !ended.some(said.byTransfer) && !isWithUnknownLeaver(reading);
+  const isNews = !wasLost && fromId !== undefined && !ended.some(said.byTransfer);
   if (!isNews || openTransfers.length > 0) return { lost: wasLost, feed: [], deferred: isNews };
   const gone: FeedEntry = { type: 'customer.lost', customer, fromId, detail: { cause } };
   return { lost: true, feed: [gone], deferred: false };

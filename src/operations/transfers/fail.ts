@@ -151,5 +151,8 @@ export async function cancelAsGone(
 ): Promise<void> {
   const { tx, transfers, now } = failure;
   const cancelled = await cancelTransfers(tx, idsOf(transfers), problem, now);
-  await lookAgainAt(tx, cancelled, now, await giverOf(failure));
+  await lookAgainAt(tx, cancelled, now, {
+    notFollowedBy: await giverOf(failure),
+    byTransfer: problem.code === 'moved_elsewhere',
+  });
 }

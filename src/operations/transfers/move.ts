@@ -117,10 +117,15 @@ export async function raiseForReview(
 }
 
 /** Has the inbox read who owns them in WeCom. */
-export async function lookAgainAt(tx: Transaction, transfers: Transfer[], now: Date, notFollowedBy?: string) {
+export async function lookAgainAt(
+  tx: Transaction,
+  transfers: Transfer[],
+  now: Date,
+  known: { notFollowedBy?: string; byTransfer?: boolean } = {},
+) {
   const cues = transfers.map(({ kind, subject }) =>
     kind === 'customer'
-      ? { type: 'customer.check' as const, customer: subject, notFollowedBy }
+      ? { type: 'customer.check' as const, customer: subject, ...known }
       : { type: 'group.changed' as const, group: subject, dismissed: false },
   );
   await cueInbox(tx, cues, now);
