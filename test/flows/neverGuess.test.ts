@@ -194,6 +194,34 @@ describe('what is never taken on trust', () => {
   );
 
   it(
+    'a customer whose heir has left unnoticed is not called lost when WeCom turns our own call away',
+    inWorld(
+      {
+        corp: (sim) => team(sim, { customers: 1 }),
+        policy: { departures: { mode: 'approve' } },
+        hasDrift: true,
+      },
+      async (world) => {
+        const {
+          sim,
+          fixture: [customer],
+        } = world;
+        await world.patch('/v1/members/rep02', { accepting: false });
+        sim.resign('leaver');
+        const batch = await world.batchOf('leaver');
+        sim.consoleTransfer({ customer, from: 'leaver', to: 'rep02' }, { silent: true });
+        sim.resign('rep02', { silent: true });
+        await world.post(`/v1/batches/${batch.id}/approve`);
+        await world.untilCounts(batch, { cancelled: 1 });
+        const told = await until('the end is told', async () =>
+          (await world.list('/v1/feed')).find((entry) => entry.customer === customer),
+        );
+        assert.equal(told.type, 'customer.owner_changed');
+      },
+    ),
+  );
+
+  it(
     "a customer whom two leavers share is not confirmed for one by the other's takeover",
     inWorld(
       {

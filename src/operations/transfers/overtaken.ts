@@ -29,6 +29,9 @@ export async function cancelOvertaken(services: Services, subjects: string[] | n
   const concernsLeaver = suspects.some(({ kind, route }) => kind === 'customer' && route === 'resigned');
   const unassigned = concernsLeaver ? await wecom.listUnassigned() : [];
 
+  const rowsOf = groupBy(unassigned, ({ customer }) => customer);
+  const leaversWith = (subject: string) => (rowsOf.get(subject) ?? []).map(({ giver }) => useridKey(giver));
+
   for (const [giverId, own] of groupBy(suspects, (transfer) => transfer.giverId)) {
     const stored = await getMember(db, giverId);
     const [giver = stored] = await readMembers(services, [stored.userid], { scope: true });
@@ -38,16 +41,15 @@ export async function cancelOvertaken(services: Services, subjects: string[] | n
       own.filter(({ kind }) => kind === 'group'),
     );
 
-    const listed = new Set(
-      unassigned.flatMap((row) => (useridKey(row.giver) === useridKey(giver.userid) ? row.customer : [])),
-    );
     // Absence from the followers says something only of a giver whom WeCom would show there.
     const mayBeGone = ({ kind, route, subject }: Transfer) =>
       kind === 'customer' &&
-      (route === 'on_job' ? giver.status === 'active' && giver.canServe : !listed.has(subject));
+      (route === 'on_job'
+        ? giver.status === 'active' && giver.canServe
+        : !leaversWith(subject).includes(useridKey(giver.userid)));
     const read = await pMap(
       own.filter(mayBeGone),
-      async (each) => ({ ...each, fate: await fateOf(services, each, giver) }),
+      async (each) => ({ ...each, fate: await fateOf(services, each, giver, leaversWith(each.subject)) }),
       {
         concurrency: PARALLEL_READS,
       },
@@ -61,16 +63,18 @@ async function fateOf(
   { db, wecom }: Services,
   { id, subject, route, problem }: Transfer,
   giver: Member,
+  leavers: string[],
 ): Promise<Fate | null> {
   try {
     const followers = (await wecom.getCustomer(subject))?.followers ?? [];
     if (route === 'on_job' && followers.some(({ userid }) => useridKey(userid) === useridKey(giver.userid)))
       return null;
     const explained = await explainedFollowers(db, subject, giver.id);
-    const hasHeir = followers.some(
-      ({ userid, addWay }) => addWay === ADD_WAY.assigned && !explained.includes(useridKey(userid)),
+    const assigned = followers.flatMap(({ userid, addWay }) =>
+      addWay === ADD_WAY.assigned ? useridKey(userid) : [],
     );
-    // An heir who has left since shows among no followers, only in their own departure.
+    // An heir who has left since shows among no followers: only in the unassigned list, and then in their departure.
+    const hasHeir = [...assigned, ...leavers].some((userid) => !explained.includes(userid));
     if (hasHeir || (await hasUnforeseenLeaver(db, id))) return 'moved_elsewhere';
     // The unassigned list can skip a row, so a leaver's relation needs WeCom's own word that it is gone.
     return route === 'on_job' || problem?.code === 'reported_gone' ? 'gone' : null;
