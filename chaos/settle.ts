@@ -52,12 +52,13 @@ export async function settle(campaign: Campaign, harm: Check, patienceMs: number
   };
 
   let scan: { id: number } | null = null;
+  let needless: Violation[] = [];
   const reconciled: Check = async () => {
     const { id } = (scan ??= await campaign.ask('POST', '/v1/reconciliations')) ?? {};
     const status = id && (await campaign.ask('GET', `/v1/reconciliations/${id}`)).status;
     if (status !== 'completed')
-      return [{ rule: 'a reconciliation does not complete', subjects: [String(status)] }];
-    const needless = await needlessDifferences(campaign);
+      return [...needless, { rule: 'a reconciliation does not complete', subjects: [String(status)] }];
+    needless = await needlessDifferences(campaign);
     // An event may still be on its way through the inbox.
     if (needless.length > 0) scan = null;
     return needless;

@@ -79,3 +79,12 @@ export const unsettledAmong = (db: Queryable, memberIds: number[]) =>
                  select from transfers where customer_id = r.customer_id and giver_id = m.id and closed_at is null))
             or exists (select from groups g where owner_id = m.id and dismissed_at is null and not exists (
                  select from transfers where group_id = g.id and closed_at is null)))`);
+
+/** Those of these transfers whose leaver has been rehired and has inherited the same customer anew. */
+export const inheritedAnew = (db: Queryable, transferIds: number[]) =>
+  db.column<number>(sql`
+    select t.id from transfers t join batches b on b.id = t.batch_id
+     where t.id = any(${transferIds}::bigint[]) and exists (
+       select from transfers other join attempts a on a.transfer_id = other.id
+        where other.customer_id = t.customer_id and a.receiver_id = t.giver_id and a.outcome = 'completed'
+          and a.sent_at > b.created_at and b.departed_at is not null)`);

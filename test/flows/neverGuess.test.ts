@@ -222,6 +222,39 @@ describe('what is never taken on trust', () => {
   );
 
   it(
+    'a rehired leaver keeps a customer whom they inherit anew when their old relation moves on',
+    inWorld(
+      {
+        simulator: { takeoverDelayMs: 0 },
+        policy: { departures: { mode: 'approve' } },
+        corp: (sim) => {
+          const [customer] = team(sim, { customers: 1, colleagues: 1 });
+          sim.addMember('second');
+          sim.customerAdds('second', { customer, silent: true });
+          return customer;
+        },
+      },
+      async (world) => {
+        const { sim, fixture: customer } = world;
+        sim.resign('leaver');
+        const old = await world.batchOf('leaver');
+        sim.rehire('leaver');
+        await until('they are back', async () => (await world.get('/v1/members/leaver')).status === 'active');
+        await world.patch('/v1/members/rep01', { accepting: false });
+        sim.resign('second');
+        const anew = await world.batchOf('second');
+        await world.post(`/v1/batches/${anew.id}/approve`);
+        await world.untilCounts(anew, { completed: 1 });
+
+        await world.patch('/v1/members/rep01', { accepting: true });
+        await world.post(`/v1/batches/${old.id}/approve`);
+        await world.untilCounts(old, { completed: 1 });
+        assert.deepEqual((await world.get(`/v1/customers/${customer}`)).owners.sort(), ['leaver', 'rep01']);
+      },
+    ),
+  );
+
+  it(
     "a customer whom two leavers share is not confirmed for one by the other's takeover",
     inWorld(
       {

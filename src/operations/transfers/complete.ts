@@ -1,6 +1,7 @@
 import { idsOf } from '../../domain/sets.js';
 import { markCompleted } from '../../store/attempts.js';
 import type { Transaction } from '../../store/database.js';
+import { inheritedAnew } from '../../store/departures.js';
 import { publish } from '../../store/feed.js';
 import { cueInbox } from '../../store/inbox.js';
 import { inheritRelations, recordOwnerChanges, removeRelations, setGroupOwner } from '../../store/owners.js';
@@ -49,9 +50,16 @@ export async function completeAttempts(
 
   const groups = changes.flatMap(({ group }) => group ?? []);
   if (groups.length > 0) await setGroupOwner(tx, groups, receiverId, now);
-  const given = changes.flatMap(({ customer, fromId }) => (customer ? { customer, memberId: fromId } : []));
+  const given = changes.flatMap(({ customer, fromId, transferId }) =>
+    customer ? { customer, memberId: fromId, transferId } : [],
+  );
   if (given.length === 0) return;
-  await removeRelations(tx, given);
+  // WeCom keeps a relation for each spell of a member, where we have one for both.
+  const stillHeld = new Set(await inheritedAnew(tx, [...open]));
+  await removeRelations(
+    tx,
+    given.filter(({ transferId }) => !stillHeld.has(transferId)),
+  );
   await inheritRelations(
     tx,
     given.map(({ customer }) => ({ customer, memberId: receiverId })),
