@@ -33,14 +33,19 @@ export async function harmDone(campaign: Campaign, capBreaches: Set<string>): Pr
   const { sim, cluster, renamed } = campaign;
   const acknowledged = sim.callbacks().filter(({ state }) => state === 'acknowledged');
   const stored = new Set(await storedEventIds(campaign));
+  const [all, broken, announced, histories] = await Promise.all([
+    allTransfers(cluster.db),
+    cluster.db.snapshot(brokenInStore),
+    subjectsAnnouncedAs(cluster.db, 'customer.added'),
+    storedTransfers(campaign),
+  ]);
+  // Nothing is awaited from here on, or WeCom's side could move on between two looks at it.
   const newcomers = new Set(newcomersOf(campaign).map(({ customer }) => customer));
   // Those of a renamed member are checked at the end, once the two sides use the same userid again.
-  const transfers = (await allTransfers(cluster.db)).filter(
-    ({ giver, receiver }) => !renamed.has(giver) && !renamed.has(receiver!),
-  );
+  const transfers = all.filter(({ giver, receiver }) => !renamed.has(giver) && !renamed.has(receiver!));
   const idOf = (fields) => createHash('sha256').update(toXml(fields)).digest('hex');
   return [
-    ...(await cluster.db.snapshot(brokenInStore)),
+    ...broken,
     ...[secondReceivers(sim), unfoundedCompletions(sim, transfers)].filter(
       ({ subjects }) => subjects.length > 0,
     ),
@@ -50,11 +55,9 @@ export async function harmDone(campaign: Campaign, capBreaches: Set<string>): Pr
         .map(({ fields }) =>
           String(fields.ExternalUserID ?? fields.ChatId ?? fields.UserID ?? fields.FromUserName),
         ),
-      'a customer was announced as new who is not': (
-        await subjectsAnnouncedAs(cluster.db, 'customer.added')
-      ).filter((customer) => !newcomers.has(customer)),
+      'a customer was announced as new who is not': announced.filter((customer) => !newcomers.has(customer)),
       "a cap was exceeded on WeCom's side": capBreaches,
-      'a transfer went to a person without a lasting cause': (await storedTransfers(campaign))
+      'a transfer went to a person without a lasting cause': histories
         .filter((each) => each.manualFor.some((problem) => !explainsManual(campaign, each, problem)))
         .map(({ subject }) => subject),
       'a process ended by itself': cluster.crashes,

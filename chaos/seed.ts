@@ -96,7 +96,10 @@ export async function runSeed(options: SeedOptions): Promise<Outcome> {
     const campaign = new Campaign(sim, cluster, corp, random);
     await prepare(campaign);
     const capBreaches = watchCaps(campaign);
-    const harm = () => harmDone(campaign, capBreaches);
+    // Once seen it stands, even if a later rollback hides it.
+    let harmSeen: Violation[] = [];
+    const harm = async () =>
+      (harmSeen = harmSeen.length > 0 ? harmSeen : await harmDone(campaign, capBreaches));
     await storm(campaign, harm, 300 + size);
     const violations = await settle(campaign, harm, PATIENCE_MS);
     const report = await reportOf(campaign, violations, options, dataDir);
