@@ -81,7 +81,10 @@ export const transfersInLine = (db: Queryable, batchId: number) =>
      where batch_id = ${batchId} and state = 'pending' and receiver_id is not null
        and coalesce(waiting_for, 'daily_limit') = 'daily_limit' order by id`);
 
-/** What these members gave or got during a day. What WeCom turned away at once does not count. */
+/**
+ * What these members gave or got during a day. What WeCom turned away at once does not count. A call of the day
+ * before counts too if it was answered or repeated on this one, or may yet be.
+ */
 export async function sentDuring(
   db: Queryable,
   day: Period,
@@ -92,7 +95,8 @@ export async function sentDuring(
   const member = side === 'giver' ? sql`t.giver_id` : sql`a.receiver_id`;
   const rows = await db.rows<{ id: number; total: number }>(sql`
     select ${member} as id, count(*) as total from attempts a join transfers t on t.id = a.transfer_id
-     where a.sent_at >= ${day.from} and a.sent_at < ${day.to} and a.kind = ${kind}
+     where a.sent_at >= ${day.from}::timestamptz - interval '1 day' and a.sent_at < ${day.to} and a.kind = ${kind}
+       and (greatest(a.called_at, a.accepted_at) >= ${day.from} or (a.accepted_at is null and a.ended_at is null))
        and ${member} = any(${memberIds}::int[]) and coalesce(a.outcome, 'completed') = 'completed'
      group by 1`);
   return new Map(rows.map(({ id, total }) => [id, total]));
