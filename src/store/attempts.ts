@@ -161,3 +161,16 @@ export async function countClaims(
        and ${condition}`);
   return total;
 }
+
+/**
+ * Those whose receiver has passed the same customer on since they were sent, or whose giver has received them.
+ * WeCom may have carried the two transfers out in either order.
+ */
+export const crossedAttempts = (db: Queryable, ids: number[]) =>
+  db.rows<{ customer: string; transferId: number; wasPassedOn: boolean }>(sql`
+    select t.customer_id as customer, t.id as transfer_id, bool_or(other.giver_id = a.receiver_id) as was_passed_on
+      from attempts a join transfers t on t.id = a.transfer_id
+      join transfers other on other.customer_id = t.customer_id and other.id <> t.id
+     where a.id = any(${ids}::bigint[]) and other.state = 'completed' and other.closed_at > a.sent_at
+       and (other.giver_id = a.receiver_id or other.receiver_id = t.giver_id)
+     group by t.id`);

@@ -255,6 +255,43 @@ describe('what is never taken on trust', () => {
   );
 
   it(
+    'a takeover that is confirmed late does not give the customer back to a receiver who has passed them on',
+    inWorld(
+      {
+        corp: (sim) => {
+          const [customer] = team(sim, { customers: 1 });
+          sim.customerAdds('rep01', { customer, silent: true });
+          return customer;
+        },
+        simulator: { unknowns: { oneTransferPerCustomer: false, existingFollowerTakesOverAtOnce: false } },
+      },
+      async (world) => {
+        const { sim, fixture: customer } = world;
+        await world.patch('/v1/members/rep02', { accepting: false });
+        const inherited = await resignAndSend(world, 1);
+        await world.patch('/v1/members/rep02', { accepting: true });
+        const passed = await world.post('/v1/in-service-transfers', {
+          from: 'rep01',
+          to: 'rep02',
+          customers: [customer],
+        });
+        await until('WeCom has both', () => sim.transfers().length === 2);
+        const fault = sim.addFault({
+          kind: 'errcode',
+          errcode: -1,
+          endpoint: 'externalcontact/resigned/transfer_result',
+          times: 'always',
+        });
+        sim.completeTakeovers();
+        await world.untilCounts(passed, { completed: 1 });
+        sim.clearFaults(fault);
+        await world.untilCounts(inherited, { completed: 1 });
+        assert.deepEqual((await world.get(`/v1/customers/${customer}`)).owners, ['rep02']);
+      },
+    ),
+  );
+
+  it(
     "a customer whom two leavers share is not confirmed for one by the other's takeover",
     inWorld(
       {

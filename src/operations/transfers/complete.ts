@@ -1,5 +1,5 @@
 import { idsOf } from '../../domain/sets.js';
-import { markCompleted } from '../../store/attempts.js';
+import { crossedAttempts, markCompleted } from '../../store/attempts.js';
 import type { Transaction } from '../../store/database.js';
 import { inheritedAnew } from '../../store/departures.js';
 import { publish } from '../../store/feed.js';
@@ -60,20 +60,28 @@ export async function completeAttempts(
     tx,
     given.filter(({ transferId }) => !stillHeld.has(transferId)),
   );
+  const crossed = await crossedAttempts(tx, idsOf(attempts));
+  const passedOn = new Set(crossed.flatMap(({ transferId, wasPassedOn }) => (wasPassedOn ? transferId : [])));
   await inheritRelations(
     tx,
-    given.map(({ customer }) => ({ customer, memberId: receiverId })),
+    given.flatMap(({ customer, transferId }) =>
+      passedOn.has(transferId) ? [] : { customer, memberId: receiverId },
+    ),
     now,
   );
 
   // A leaver's customer who was never copied can be read now that somebody serves them.
+  // Where transfers crossed, only a read tells who is left.
   const nameless = await namelessCustomers(
     tx,
     given.map(({ customer }) => customer),
   );
   await cueInbox(
     tx,
-    nameless.map((customer) => ({ type: 'customer.check', customer })),
+    [...nameless, ...crossed.map(({ customer }) => customer)].map((customer) => ({
+      type: 'customer.check',
+      customer,
+    })),
     now,
   );
 }
