@@ -76,6 +76,8 @@ export interface TransferFacts {
   problem: string | null;
   /** Everybody to whom it was sent, or possibly sent. */
   sentTo: string[];
+  /** Those of them for whom a call went unanswered and was repeated. */
+  repeatedTo: string[];
 }
 
 export const allTransfers = (db: Queryable) =>
@@ -83,7 +85,9 @@ export const allTransfers = (db: Queryable) =>
     select t.id, coalesce(customer_id, group_id) as subject, lower(giver.userid) as giver,
            lower(receiver.userid) as receiver, state, problem->>'code' as problem,
            array(select lower(userid) from attempts a join members m on m.id = a.receiver_id
-                  where a.transfer_id = t.id and a.sent_at is not null) as sent_to
+                  where a.transfer_id = t.id and a.sent_at is not null) as sent_to,
+           array(select lower(userid) from attempts a join members m on m.id = a.receiver_id
+                  where a.transfer_id = t.id and a.called_at > a.sent_at) as repeated_to
       from transfers t join members giver on giver.id = t.giver_id left join members receiver on receiver.id = t.receiver_id`);
 
 export const allOwners = (db: Queryable) =>

@@ -80,13 +80,16 @@ export function unfoundedCompletions(sim: Simulator, transfers: TransferFacts[])
 }
 
 function againstWeComsRecord(sim: Simulator, transfers: TransferFacts[]): Violation[] {
-  // One that WeCom dropped moved nobody and left no trace, so if its reply was lost too it is rightly repeated.
-  const ours = movesIn(sim).filter(({ via, outcome }) => via === 'api' && outcome !== 'void');
-  const attempts = groupBy(
-    transfers.flatMap(({ subject, giver, sentTo }) =>
-      sentTo.map((receiver) => keyOf(subject, giver, receiver)),
-    ),
-    (key) => key,
+  const ours = movesIn(sim).filter(({ via }) => via === 'api');
+  const keysOf = (list: 'sentTo' | 'repeatedTo') =>
+    groupBy(
+      transfers.flatMap((each) => each[list].map((receiver) => keyOf(each.subject, each.giver, receiver))),
+      (key) => key,
+    );
+  const [attempts, repeats] = [keysOf('sentTo'), keysOf('repeatedTo')];
+  // A call whose reply was lost, and which then failed and left no trace, is rightly repeated.
+  const counted = ours.filter(
+    ({ key, outcome }) => ['waiting', 'done'].includes(outcome) || !repeats.has(key),
   );
   const targets = new Set(
     transfers.filter(isOpen).map((each) => keyOf(each.subject, each.giver, each.receiver)),
@@ -96,7 +99,7 @@ function againstWeComsRecord(sim: Simulator, transfers: TransferFacts[]): Violat
     secondReceivers(sim),
     {
       rule: 'WeCom accepted a transfer more often than it was attempted',
-      subjects: [...groupBy(ours, ({ key }) => key)]
+      subjects: [...groupBy(counted, ({ key }) => key)]
         .filter(([key, accepted]) => accepted.length > (attempts.get(key)?.length ?? 0))
         .map(([, [{ subject }]]) => subject),
     },
