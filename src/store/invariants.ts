@@ -45,6 +45,10 @@ const CHECKS: Record<string, Sql> = {
     select batch_id || '/' || receiver_id from (
       select t.batch_id, t.receiver_id, count(*) as total from transfers t
        where receiver_id is not null and state <> 'cancelled' and not coalesce(basis->'exceeds' ? 'perBatch', false)
+         -- Refused, and then moved to the same receiver by an admin: no room was reserved for that.
+         and not (state = 'completed' and (select problem->>'code' from transfer_steps where transfer_id = t.id
+                                            and state <> 'completed' order by id desc limit 1)
+                                          is not distinct from 'customer_refused')
        group by 1, 2) shares
      where total > (select max((member->'caps'->>'perBatch')::int)
                       from decisions d, jsonb_array_elements(d.situation->'members') member
