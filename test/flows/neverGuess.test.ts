@@ -10,6 +10,12 @@ const approve = { departures: { mode: 'approve' } };
 const corpOf = (customers: number, colleagues = 2) => ({
   corp: (sim) => team(sim, { customers, colleagues }),
 });
+function sharedByTwoLeavers(sim) {
+  const [customer] = team(sim, { customers: 1, colleagues: 1 });
+  sim.addMember('second');
+  sim.customerAdds('second', { customer, silent: true });
+  return customer;
+}
 const told = async (world: World, type: string) =>
   (await world.list('/v1/feed')).filter((event) => event.type === type);
 
@@ -135,12 +141,7 @@ describe('what is never taken on trust', () => {
     inWorld(
       {
         simulator: { unknowns: { resultsExpire: true, oneTransferPerCustomer: false } },
-        corp: (sim) => {
-          const [customer] = team(sim, { customers: 1, colleagues: 1 });
-          sim.addMember('second');
-          sim.customerAdds('second', { customer, silent: true });
-          return customer;
-        },
+        corp: sharedByTwoLeavers,
       },
       async (world) => {
         const { sim, fixture: customer } = world;
@@ -171,34 +172,31 @@ describe('what is never taken on trust', () => {
 
   it(
     'a waiting customer whom an admin hands to somebody who leaves at once goes on with that departure alone',
-    inWorld(
-      { corp: (sim) => team(sim, { customers: 1 }), policy: { departures: { mode: 'approve' } } },
-      async (world) => {
-        const {
-          sim,
-          fixture: [customer],
-        } = world;
-        sim.resign('leaver');
-        const first = await world.batchOf('leaver');
-        sim.consoleTransfer({ customer, from: 'leaver', to: 'rep02' }, { silent: true });
-        sim.resign('rep02');
-        await world.untilCounts(await world.batchOf('rep02'), { pending: 1 });
-        await world.watch();
-        await world.untilCounts(first, { cancelled: 1 });
-        await until(
-          'the heir alone is the owner',
-          async () => (await world.get(`/v1/customers/${customer}`)).owners.join() === 'rep02',
-        );
-      },
-    ),
+    inWorld({ ...corpOf(1), policy: approve }, async (world) => {
+      const {
+        sim,
+        fixture: [customer],
+      } = world;
+      sim.resign('leaver');
+      const first = await world.batchOf('leaver');
+      sim.consoleTransfer({ customer, from: 'leaver', to: 'rep02' }, { silent: true });
+      sim.resign('rep02');
+      await world.untilCounts(await world.batchOf('rep02'), { pending: 1 });
+      await world.watch();
+      await world.untilCounts(first, { cancelled: 1 });
+      await until(
+        'the heir alone is the owner',
+        async () => (await world.get(`/v1/customers/${customer}`)).owners.join() === 'rep02',
+      );
+    }),
   );
 
   it(
     'a customer whose heir has left unnoticed is not called lost when WeCom turns our own call away',
     inWorld(
       {
-        corp: (sim) => team(sim, { customers: 1 }),
-        policy: { departures: { mode: 'approve' } },
+        ...corpOf(1),
+        policy: approve,
         hasDrift: true,
       },
       async (world) => {
@@ -213,10 +211,10 @@ describe('what is never taken on trust', () => {
         sim.resign('rep02', { silent: true });
         await world.post(`/v1/batches/${batch.id}/approve`);
         await world.untilCounts(batch, { cancelled: 1 });
-        const told = await until('the end is told', async () =>
-          (await world.list('/v1/feed')).find((entry) => entry.customer === customer),
+        const entry = await until('the end is told', async () =>
+          (await world.list('/v1/feed')).find((each) => each.customer === customer),
         );
-        assert.equal(told.type, 'customer.owner_changed');
+        assert.equal(entry.type, 'customer.owner_changed');
       },
     ),
   );
@@ -225,14 +223,9 @@ describe('what is never taken on trust', () => {
     'a rehired leaver keeps a customer whom they inherit anew when their old relation moves on',
     inWorld(
       {
-        simulator: { takeoverDelayMs: 0 },
-        policy: { departures: { mode: 'approve' } },
-        corp: (sim) => {
-          const [customer] = team(sim, { customers: 1, colleagues: 1 });
-          sim.addMember('second');
-          sim.customerAdds('second', { customer, silent: true });
-          return customer;
-        },
+        simulator: instant,
+        policy: approve,
+        corp: sharedByTwoLeavers,
       },
       async (world) => {
         const { sim, fixture: customer } = world;
@@ -296,11 +289,7 @@ describe('what is never taken on trust', () => {
     inWorld(
       {
         simulator: { unknowns: { oneTransferPerCustomer: true, addEventOnResignedTakeover: true } },
-        corp: (sim) => {
-          const [customer] = team(sim, { customers: 1, colleagues: 1 });
-          sim.addMember('second');
-          sim.customerAdds('second', { customer, silent: true });
-        },
+        corp: sharedByTwoLeavers,
       },
       async (world) => {
         const { sim } = world;
