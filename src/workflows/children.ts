@@ -1,5 +1,6 @@
 import { WorkflowExecutionAlreadyStartedError } from '@temporalio/common';
 import { CancellationScope, sleep, startChild } from '@temporalio/workflow';
+import { chunks } from '../domain/sets.js';
 import { initialSearchAttributes, type BatchInput, type Child } from '../domain/workflows.js';
 import { customerTransfer } from './customerTransfer.js';
 import { startNewRun } from './repeat.js';
@@ -7,6 +8,9 @@ import { steps } from './steps.js';
 
 /** Last in the task queue, so that thousands of children never keep a send or a confirmation waiting. */
 const LOWEST_PRIORITY = 5;
+
+/** Each start takes the parent's lock in Temporal. Many more at once time out waiting for it, and are tried again. */
+const STARTS_AT_ONCE = 20;
 
 const WORTH_A_NEW_RUN = 40;
 
@@ -17,7 +21,10 @@ export async function startNextChildren(input: BatchInput): Promise<void> {
   const earliestEnd = Date.now() + (1000 * children.length) / childrenPerSecond;
 
   // A start that is cancelled half-way never settles, and the parent would wait for it for ever.
-  await CancellationScope.nonCancellable(() => Promise.all(children.map((child) => startOnce(input, child))));
+  await CancellationScope.nonCancellable(async () => {
+    for (const some of chunks(children, STARTS_AT_ONCE))
+      await Promise.all(some.map((child) => startOnce(input, child)));
+  });
   const started = children.map(({ transferId, view }) => ({ transferId, version: view.version }));
   if (Date.now() < earliestEnd) await sleep(earliestEnd - Date.now(), { summary: 'Rate of children' });
 
