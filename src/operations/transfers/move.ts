@@ -13,7 +13,7 @@ import { closeReviews, fileReviews, type NewReview } from '../../store/reviews.j
 import { setStateIfIn, type MovedTransfer, type StateChange } from '../../store/transfers.js';
 
 /** Telling a child costs far more than recording an owner, so the rest of a burst is recorded first. */
-const BURST = { size: 20, headStartMs: 1500 };
+const BURST = { size: 20, headStartMs: 2500 };
 
 export interface Move extends StateChange {
   /** How the reservation ends. It stays if this is left out. */

@@ -67,9 +67,10 @@ export function startTemporal(options: TemporalOptions): Promise<EmbeddedTempora
         // Together these make the server two to three times faster.
         '--sqlite-pragma=journal_mode=WAL',
         '--sqlite-pragma=synchronous=NORMAL',
-        // With SQLite's 2 MB of cache, a large batch reads the same pages over and over. A longer log would save
-        // writes too, but each flush of it would stall PostgreSQL's commits, and so the callbacks.
+        // With SQLite's 2 MB of cache and 4 MB of log, a large batch reads and writes the same pages over and over.
+        // The flush of a still longer log would stall PostgreSQL's commits, and so the callbacks.
         '--sqlite-pragma=cache_size=-65536',
+        '--sqlite-pragma=wal_autocheckpoint=3000',
         '--sqlite-pragma=temp_store=MEMORY',
         // One machine needs no partitions, between which tasks would only be forwarded.
         '--dynamic-config-value=matching.numTaskqueueReadPartitions=1',
