@@ -4,6 +4,8 @@ import { callbacks } from './cases/callbacks.js';
 import { comparison } from './cases/comparison.js';
 import { corp } from './cases/corp.js';
 import { departures } from './cases/departures.js';
+import { features } from './cases/features.js';
+import { interfaces } from './cases/interfaces.js';
 import { SEED } from './measure.js';
 
 const FULL = { members: 2000, relations: 1_000_000 };
@@ -13,6 +15,8 @@ const CASES: Record<string, () => Promise<void>> = {
   comparison: () => comparison(1000),
   'comparison-small': () => comparison(100),
   callbacks,
+  features,
+  interfaces,
   corp: () => corp(FULL),
   'corp-tenth': () => corp(TENTH),
   'one-leaver': () => departures({ company: FULL, leavers: 1, customersEach: 20_000 }),
