@@ -77,6 +77,8 @@ async function driftAndWebhook(stage: Stage, size: number): Promise<Timings> {
     const { id } = await post('/v1/reconciliations');
     await waitFor(async () => (await get(`/v1/reconciliations/${id}`)).status === 'completed', 100);
   });
+  // A person comes to the queue hours after the scan, when WeCom's allowance of calls has refilled.
+  await stage.db.query('delete from wecom_rate_limits');
   timings['List the review queue'] = await usually(() => get('/v1/reviews'));
   const accepting = (timings['Accept them all'] = await timed(async () =>
     assert.equal((await post('/v1/reviews/accept', { all: true })).done.length, size),

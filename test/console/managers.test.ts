@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { until } from '../support/until.js';
-import { inWorld } from '../support/world.js';
+import { inWorld, team } from '../support/world.js';
 import {
   answer,
   appointBoss,
@@ -167,5 +167,32 @@ describe('the console, for managers on a desktop', () => {
       await goTo(page, '操作日志');
       await see(page.getByRole('row', { name: '吊销密钥' }), '周总');
     }),
+  );
+
+  it(
+    'charts the first fifty receivers of a large batch, and the rest on request',
+    inWorld(
+      {
+        corp(sim) {
+          sim.addMember('boss', { name: '周总', serving: false });
+          team(sim, { customers: 60, colleagues: 60 });
+        },
+        policy: { departures: { hold: '1h' } },
+      },
+      async (world) => {
+        await appointBoss(world);
+        world.sim.resign('leaver');
+        const batch = await world.batchOf('leaver');
+        await until(
+          'all are decided',
+          async () => (await world.get(`/v1/batches/${batch.id}`)).receivers.length === 60,
+        );
+        const page = await signIn(world, 'boss', DESKTOP, `/batches/${batch.id}`);
+        const counts = page.locator('figure.chart').getByText('1', { exact: true });
+        await until('fifty are shown', async () => (await counts.count()) === 50);
+        await button(page, '显示全部 60 人').click();
+        await until('all are shown', async () => (await counts.count()) === 60);
+      },
+    ),
   );
 });

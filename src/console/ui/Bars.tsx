@@ -1,4 +1,6 @@
 /** The console's two charts: stacked bars by day, and by person. */
+import { Button } from 'antd';
+import { useState } from 'react';
 import { Bar, BarChart, CartesianGrid, Tooltip, XAxis, YAxis } from 'recharts';
 import type { Text } from '../../domain/text.js';
 import { COLOURS } from '../styles/theme.js';
@@ -20,6 +22,9 @@ interface BarsProps<Row> {
 const AXIS = { axisLine: false, tickLine: false, tick: { fill: COLOURS.muted } };
 const BAR_PITCH = 30;
 const LONGEST_NAME = 7;
+
+/** A whole corp's bars take seconds to draw, and nobody reads them. */
+const BARS_AT_FIRST = 50;
 
 const tooltip = (
   <Tooltip
@@ -71,11 +76,13 @@ export function BarsByDay<Row>({ title, rows, labelOf, series }: BarsProps<Row>)
 
 export function BarsByPerson<Row>({
   title,
-  rows,
+  rows: everyone,
   labelOf,
   series,
   noteOf,
 }: BarsProps<Row> & { noteOf?: (row: Row) => string }) {
+  const [showsAll, setShowsAll] = useState(false);
+  const rows = showsAll ? everyone : everyone.slice(0, BARS_AT_FIRST);
   const total = (row: Row) => series.reduce((sum, { valueOf }) => sum + valueOf(row), 0);
   const notes = rows.map((row) => noteOf?.(row) ?? figure(total(row)));
   const shortened = (name: string) => (name.length > LONGEST_NAME ? `${name.slice(0, LONGEST_NAME)}…` : name);
@@ -113,6 +120,11 @@ export function BarsByPerson<Row>({
           <Bar key={each.colour} {...barOf(each)} barSize={14} />
         ))}
       </BarChart>
+      {rows.length < everyone.length && (
+        <Button type="link" onClick={() => setShowsAll(true)}>
+          {t({ zh: `显示全部 ${figure(everyone.length)} 人`, en: `Show all ${figure(everyone.length)}` })}
+        </Button>
+      )}
       {series.length > 1 && <Legend series={series} />}
     </figure>
   );
