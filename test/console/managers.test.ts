@@ -170,7 +170,7 @@ describe('the console, for managers on a desktop', () => {
   );
 
   it(
-    'charts the first fifty receivers of a large batch, and the rest on request',
+    'charts the first twenty receivers of a large batch, and the rest on request',
     inWorld(
       {
         corp(sim) {
@@ -189,7 +189,7 @@ describe('the console, for managers on a desktop', () => {
         );
         const page = await signIn(world, 'boss', DESKTOP, `/batches/${batch.id}`);
         const counts = page.locator('figure.chart').getByText('1', { exact: true });
-        await until('fifty are shown', async () => (await counts.count()) === 50);
+        await until('twenty are shown', async () => (await counts.count()) === 20);
         await button(page, '显示全部 60 人').click();
         await until('all are shown', async () => (await counts.count()) === 60);
       },

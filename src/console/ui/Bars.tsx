@@ -24,7 +24,7 @@ const BAR_PITCH = 30;
 const LONGEST_NAME = 7;
 
 /** A whole corp's bars take seconds to draw, and nobody reads them. */
-const BARS_AT_FIRST = 50;
+const BARS_AT_FIRST = 20;
 
 const tooltip = (
   <Tooltip
