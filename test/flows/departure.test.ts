@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { DAY, MINUTE } from '../../src/domain/clock.js';
 import { gateReasons } from '../../src/messages/handoverReplies.js';
-import { RESIGNED_TRANSFER, resignAndSend, tally } from '../support/flows.js';
+import { RESIGNED_RESULT, RESIGNED_TRANSFER, resignAndSend, tally } from '../support/flows.js';
 import { skipOnPglite } from '../support/servers.js';
 import { until } from '../support/until.js';
 import { inWorld, team } from '../support/world.js';
@@ -46,6 +46,23 @@ describe('a departure', () => {
         assert.deepEqual(await world.list('/v1/reviews'), []);
       },
     ),
+  );
+
+  it(
+    'asks WeCom for no result once nothing is open',
+    inWorld({ corp: (sim) => team(sim, { customers: 2 }) }, async (world) => {
+      const { sim, temporal } = world;
+      const batch = await resignAndSend(world, 2);
+      sim.completeTakeovers();
+      await world.untilCounts(batch, { completed: 2 });
+      await temporal.workflow.getHandle('confirmation/leaver').result();
+      const asked = sim.calls(RESIGNED_RESULT).length;
+      assert.ok(asked > 0);
+
+      await world.advance(DAY);
+      await world.watch();
+      assert.equal(sim.calls(RESIGNED_RESULT).length, asked);
+    }),
   );
 
   it(
