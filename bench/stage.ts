@@ -1,10 +1,12 @@
 // Servers as `serve` embeds them, the simulator in this process, and the contender in a process of its own.
-import { spawn } from 'node:child_process';
+import assert from 'node:assert/strict';
+import { execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdtemp, readFile, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { promisify } from 'node:util';
 import { Client, Connection } from '@temporalio/client';
 import pg from 'pg';
 import { startPostgres } from '../src/runtime/embedded/postgres.js';
@@ -77,6 +79,20 @@ async function setStage({ contender = 'handover', simulator, corp }: StageOption
   return {
     ...{ ...api, url, env, sim, db, temporal, dataDir, running, allClosed },
     count: async (from: string) => Number((await db.query(`select count(*) from ${from}`)).rows[0].count),
+    command: (...args: string[]) => promisify(execFile)(process.execPath, [COMMAND, ...args], { env }),
+    /** Downloads a file, or uploads `body`. */
+    async file(path: string, body?: ArrayBuffer | string): Promise<ArrayBuffer> {
+      const headers = { authorization: `Bearer ${ADMIN_KEY}` };
+      const reply = await fetch(url + path, { method: body ? 'POST' : 'GET', headers, body });
+      if (reply.status !== 200) assert.fail(await reply.text());
+      return reply.arrayBuffer();
+    },
+    async reconcile(): Promise<void> {
+      const { id } = await api.post('/v1/reconciliations');
+      await waitFor(async () => (await api.get(`/v1/reconciliations/${id}`)).status === 'completed', 100);
+    },
+    /** Stands for the hours in which WeCom's allowance of calls fills up again. */
+    refillAllowance: () => db.query('delete from wecom_rate_limits'),
     /** As Linux reports it. */
     peakMegabytes: async () =>
       Math.round(

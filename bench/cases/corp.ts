@@ -1,10 +1,7 @@
 // What grows with the company: the copy, reconciliation, lists, a preview, an import.
 import assert from 'node:assert/strict';
-import { execFile } from 'node:child_process';
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { promisify } from 'node:util';
-import { ADMIN_KEY } from '../../test/support/apiClient.js';
 import {
   median,
   percentile,
@@ -16,22 +13,18 @@ import {
   waitFor,
   withSpread,
 } from '../measure.js';
-import { COMMAND, onStage, type Stage } from '../stage.js';
+import { onStage, type Stage } from '../stage.js';
 
 const LIST = 'externalcontact/batch/get_by_user';
-
-const command = (stage: Stage, ...args: string[]) =>
-  promisify(execFile)(process.execPath, [COMMAND, ...args], { env: stage.env });
 
 async function scans(stage: Stage) {
   const { sim, db, count } = stage;
   const relations = await count('relations');
   const copyCalls = sim.calls(LIST).length;
   const copyMemory = await stage.peakMegabytes();
-  // In real use a day lies between two scans, and refills the allowance of calls.
-  await db.query('delete from wecom_rate_limits');
-  const { id } = await stage.post('/v1/reconciliations');
-  await waitFor(async () => (await stage.get(`/v1/reconciliations/${id}`)).status === 'completed', 500);
+  // In real use a day lies between two scans.
+  await stage.refillAllowance();
+  await stage.reconcile();
   assert.deepEqual(await stage.list('/v1/reviews'), []);
   const { rows } = await db.query(
     'select extract(epoch from finished_at - started_at)::float8 as took from reconciliations order by id',
@@ -154,18 +147,10 @@ async function imports(stage: Stage, size: number) {
   const { rows } = await stage.db.query('select id from customers limit $1', [size]);
   const csv = (region: string) =>
     `external_userid,区域,行业\n${rows.map(({ id }) => `${id},${region},制造业`).join('\n')}`;
-  const byApi = await timed(async () => {
-    const headers = { authorization: `Bearer ${ADMIN_KEY}` };
-    const reply = await fetch(`${stage.url}/v1/imports/customers`, {
-      method: 'POST',
-      headers,
-      body: csv('华东'),
-    });
-    assert.ok(reply.ok, await reply.text());
-  });
+  const byApi = await timed(() => stage.file('/v1/imports/customers', csv('华东')));
   const file = join(stage.dataDir, 'customers.csv');
   await writeFile(file, csv('华南'));
-  const byCommand = await timed(() => command(stage, 'import', 'customers', file));
+  const byCommand = await timed(() => stage.command('import', 'customers', file));
   assert.equal(await stage.count(`customers where region = '华南'`), size);
   return [[`Import of ${size} rows: API, command`, `${seconds(byApi)}, ${seconds(byCommand)}`]];
 }
@@ -183,7 +168,7 @@ export function corp(company: { members: number; relations: number }) {
       ...(await decisions(stage, customers)),
       ...(await lists(stage)),
       ...(await imports(stage, company.relations / 10)),
-      ['`handover --help`', withSpread(await timesOf(5, () => command(stage, '--help')))],
+      ['`handover --help`', withSpread(await timesOf(5, () => stage.command('--help')))],
     ]),
   );
 }

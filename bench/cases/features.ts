@@ -3,7 +3,6 @@ import assert from 'node:assert/strict';
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import { ADMIN_KEY } from '../../test/support/apiClient.js';
 import { median, report, seconds, SEED, timed, timesOf, waitFor } from '../measure.js';
 import { onStage, type Stage } from '../stage.js';
 
@@ -13,13 +12,6 @@ const COMPANY = { members: 200, relations: 50_000 };
 type Timings = Record<string, number>;
 
 const usually = async (work: () => Promise<unknown>) => median(await timesOf(5, work));
-
-async function download({ url }: Stage, path: string, body?: ArrayBuffer): Promise<ArrayBuffer> {
-  const headers = { authorization: `Bearer ${ADMIN_KEY}` };
-  const reply = await fetch(url + path, { method: body ? 'POST' : 'GET', headers, body });
-  assert.equal(reply.status, 200);
-  return reply.arrayBuffer();
-}
 
 async function handOverAndUndo(stage: Stage, size: number): Promise<Timings> {
   const { post, get } = stage;
@@ -35,7 +27,7 @@ async function handOverAndUndo(stage: Stage, size: number): Promise<Timings> {
   timings['Why not me?'] = await usually(() => get(`/v1/transfers/${id}/explanation?member=${to}`));
   for (const format of ['csv', 'xlsx']) {
     timings[`Export the batch as ${format.toUpperCase()}`] = await timed(() =>
-      download(stage, `/v1/batches/${batch.id}/export?format=${format}`),
+      stage.file(`/v1/batches/${batch.id}/export?format=${format}`),
     );
   }
   timings['Roll it back'] = await timed(async () =>
@@ -73,12 +65,9 @@ async function driftAndWebhook(stage: Stage, size: number): Promise<Timings> {
   await waitFor(() => Date.now() > movedAt + 1000, 100);
 
   const timings: Timings = {};
-  timings['Reconcile the corp, with that many differences'] = await timed(async () => {
-    const { id } = await post('/v1/reconciliations');
-    await waitFor(async () => (await get(`/v1/reconciliations/${id}`)).status === 'completed', 100);
-  });
-  // A person comes to the queue hours after the scan, when WeCom's allowance of calls has refilled.
-  await stage.db.query('delete from wecom_rate_limits');
+  timings['Reconcile the corp, with that many differences'] = await timed(() => stage.reconcile());
+  // A person comes to the queue hours after the scan.
+  await stage.refillAllowance();
   timings['List the review queue'] = await usually(() => get('/v1/reviews'));
   const accepting = (timings['Accept them all'] = await timed(async () =>
     assert.equal((await post('/v1/reviews/accept', { all: true })).done.length, size),
@@ -119,9 +108,9 @@ async function workbooks(stage: Stage): Promise<Timings> {
   let workbook;
   return {
     'Export all customers as XLSX': await timed(
-      async () => (workbook = await download(stage, '/v1/exports/customers?format=xlsx')),
+      async () => (workbook = await stage.file('/v1/exports/customers?format=xlsx')),
     ),
-    'Import that workbook': await timed(() => download(stage, '/v1/imports/customers', workbook)),
+    'Import that workbook': await timed(() => stage.file('/v1/imports/customers', workbook)),
   };
 }
 

@@ -1,9 +1,8 @@
 // How soon the console and the commands answer. The console needs Chromium.
 import assert from 'node:assert/strict';
-import { execFile, spawn } from 'node:child_process';
+import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { createInterface } from 'node:readline';
-import { promisify } from 'node:util';
 import { unusedPort } from '../../test/cli/command.js';
 import { launchBrowser } from '../../test/support/browser.js';
 import { report, seconds, SEED, timed, timesOf, waitFor, withSpread } from '../measure.js';
@@ -22,14 +21,11 @@ const PAGES = [
   'audit',
 ];
 
-const command = ({ env }: Stage, ...args: string[]) =>
-  promisify(execFile)(process.execPath, [COMMAND, ...args], { env });
-
 async function pages(stage: Stage) {
   const browser = await launchBrowser({ skip: () => assert.fail('This case needs Chromium.') } as never);
   try {
     const page = await browser.newPage({ baseURL: stage.url });
-    await page.goto((await command(stage, 'login')).stdout.trim());
+    await page.goto((await stage.command('login')).stdout.trim());
     await page.getByRole('button').first().click();
     await page.getByRole('navigation').first().waitFor();
     const rows = [];
@@ -74,8 +70,8 @@ export async function interfaces() {
     await waitFor(async () => (await stage.count('decided')) === CUSTOMERS, 200);
     return [
       ...(await pages(stage)),
-      ['`handover keys`', seconds(await timed(() => command(stage, 'keys')))],
-      ['`handover doctor`', seconds(await timed(() => command(stage, 'doctor')))],
+      ['`handover keys`', seconds(await timed(() => stage.command('keys')))],
+      ['`handover doctor`', seconds(await timed(() => stage.command('doctor')))],
     ];
   });
   report(`Among ${company.members} members, with a batch of ${CUSTOMERS}`, [
